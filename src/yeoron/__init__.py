@@ -1,0 +1,46 @@
+"""Tone, daily series, forecasts and a report from exports of Korean and English posts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from yeoron.errors import YeoronError
+
+if TYPE_CHECKING:
+    from yeoron.analysis import analyze
+    from yeoron.corpus import read
+    from yeoron.forecasting import backtest, forecast
+    from yeoron.sentiment import evaluate, score
+    from yeoron.series import aggregate
+
+__version__ = "0.1.0"
+__all__ = [
+    "YeoronError",
+    "aggregate",
+    "analyze",
+    "backtest",
+    "evaluate",
+    "forecast",
+    "read",
+    "score",
+]
+
+# Loaded on first use, so that `import yeoron` and `yeoron --help` stay instant.
+_HOMES = {
+    "aggregate": "series",
+    "analyze": "analysis",
+    "backtest": "forecasting",
+    "evaluate": "sentiment",
+    "forecast": "forecasting",
+    "read": "corpus",
+    "score": "sentiment",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'yeoron' has no attribute {name!r}")
+    return getattr(import_module(f"yeoron.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from yeoron.cli import main
+
+main()

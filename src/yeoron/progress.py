@@ -1,0 +1,35 @@
+"""Notes and progress bars on standard error. The command line turns them on."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger("yeoron")
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up at each call, because a live progress bar swaps the stream.
+        print(record.getMessage(), file=sys.stderr)
+
+
+def show_notes() -> None:
+    """Print what each step chose, and draw bars for long work."""
+    log.handlers = [_StandardError()]
+    log.propagate = False
+    log.setLevel(logging.INFO)
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that advances a bar, drawn only when someone is watching a terminal."""
+    if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.advance(task, done)
