@@ -91,7 +91,7 @@ class Outlook:
         The network reads weeks, counted back from the origin, so a week's known days have equal
         parts of its attention. Only series whose method is "model" have rows.
         """
-        known = ~np.isnan(self._windows.y[:, -RECENT:]).reshape(len(self._windows), -1, 7)
+        known = ~np.isnan(self._windows.y[:, -RECENT:]).reshape(-1, RECENT // 7, 7)
         by_day = self._prediction.attention[:, :, None] / np.maximum(known.sum(2, keepdims=True), 1)
         by_day = np.where(known, by_day, np.nan).reshape(-1, RECENT)
         rows, columns = np.nonzero(~np.isnan(by_day))

@@ -3,7 +3,15 @@
 import numpy as np
 
 from yeoron.forecasting.scale import Scale
-from yeoron.forecasting.windows import FUTURE, LEVELS, Floats, Windows, day_weights, weighted_mean
+from yeoron.forecasting.windows import (
+    FUTURE,
+    LEVELS,
+    PAST,
+    Floats,
+    Windows,
+    day_weights,
+    weighted_mean,
+)
 
 _MEMORY = 84
 
@@ -49,7 +57,7 @@ def naive(windows: Windows, horizon: int) -> Floats:
 
 def weekly(windows: Windows, horizon: int) -> Floats:
     """The last known day of the same weekday again."""
-    week = _last_known(windows.y.reshape(len(windows), -1, 7))
+    week = _last_known(windows.y.reshape(-1, PAST // 7, 7))
     week = np.where(np.isnan(week), _last_known(windows.y)[:, None], week)
     leads = np.arange(horizon)
     return _repeat(windows, week[:, leads % 7], list(7 * (leads // 7 + 1)))
