@@ -1,0 +1,77 @@
+"""Adds each post's tone to a table."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from yeoron.corpus import read_table, texts_of
+from yeoron.progress import log
+from yeoron.sentiment.classes import CLASSES, LEVELS, TONES, fold
+from yeoron.sentiment.model import load_tone_model, model_input
+
+
+def score(
+    posts: Any,
+    *,
+    model: str | Path | None = None,
+    binary: bool = False,
+    text_column: str | None = None,
+) -> pl.DataFrame:
+    """Return every row of `posts` with `label`, `p_negative`, `p_neutral` and `p_positive`.
+
+    `posts` is a file, a Polars or pandas frame, or a list of texts. The new columns are null for a
+    blank post, and for one in a language that the model was not trained on. `binary` chooses
+    between negative and positive alone. A five-class model also gives `stars`. A column of `posts`
+    that has one of these names is kept, with `_input` added to its name.
+    """
+    tone_model = load_tone_model(model)
+    table = _as_table(posts)
+    texts = texts_of(table, text_column) if table.height else pl.Series(dtype=pl.String)
+    readable = tone_model.can_read(texts)
+    if foreign := texts.count() - readable.sum():
+        log.info(f"{foreign:,} posts get no label: the model was not trained on their language.")
+
+    answers = tone_model.probabilities(texts.filter(readable))
+    classes = CLASSES[2] if binary else TONES
+    tones = fold(fold(answers, tone_model.labels, classes), classes, TONES)
+    scores = pl.DataFrame(tones, [f"p_{tone}" for tone in TONES], orient="row").select(
+        pl.Series("label", TONES).gather(tones.argmax(axis=1)), pl.all()
+    )
+    if tone_model.labels == LEVELS:
+        scores = scores.with_columns(stars=answers.argmax(axis=1) + 1)
+    place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
+    return _make_room(table, scores.columns).hstack(scores.select(pl.all().gather(place)))
+
+
+def embed(texts: pl.Series) -> np.ndarray:
+    """Return the shipped encoders' mean state for each text.
+
+    Each language has its own columns, so texts in different languages are never alike.
+    """
+    tone_model, texts = load_tone_model(), model_input(texts.fill_null(""))
+    widths = [part.settings["width"] for part in tone_model.parts.values()]
+    starts = dict(zip(tone_model.parts.values(), np.cumsum([0, *widths]), strict=False))
+    vectors = np.zeros((len(texts), sum(widths)), np.float32)
+    for part, rows in tone_model.route(texts):
+        states = part.encoder.run(texts.gather(rows), "pooled")
+        vectors[rows, starts[part] : starts[part] + states.shape[1]] = states
+    return vectors
+
+
+def _as_table(posts: Any) -> pl.DataFrame:
+    if isinstance(posts, str | Path) or hasattr(posts, "columns"):
+        return read_table(posts)
+    return pl.DataFrame({"text": pl.Series(list(posts), dtype=pl.String, strict=False)})
+
+
+def _make_room(table: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    # Excel and our own reader take `Label` and `label` for one name.
+    for column in [column for column in table.columns if column.lower() in names]:
+        kept = f"{column}_input"
+        while kept in table.columns:
+            kept += "_input"
+        log.info(f"Your column {column!r} is kept as {kept!r}.")
+        table = table.rename({column: kept})
+    return table
