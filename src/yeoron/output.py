@@ -1,18 +1,20 @@
 """Writing tables, so that a failed write loses nothing and users' text stays text."""
 
 import os
-import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
 
 from yeoron.errors import YeoronError
 
+_SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_767
+_EXCEL_STYLES = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 # A spreadsheet runs a CSV cell that starts like this, unless it is a plain number.
 _FORMULA = r"^'*(?:\s*[=+\-@]|[\t\r])"
 _NUMBER = r"^[+-]?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?$"
@@ -21,8 +23,8 @@ _NUMBER = r"^[+-]?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?$"
 def check_writable(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     """Refuse, before long work, a table that could not be written or would replace an input."""
     path = Path(path)
-    if path.suffix.lower() not in _WRITERS:
-        raise YeoronError(f"{path}: end the output's name in one of {', '.join(_WRITERS)}.")
+    if path.suffix.lower() not in _SUFFIXES:
+        raise YeoronError(f"{path}: end the output's name in one of {', '.join(_SUFFIXES)}.")
     if path.is_dir():
         raise YeoronError(f"{path} is a folder. Name a file, such as {path / 'posts.csv'}.")
     if path.exists() and any(Path(file).exists() and path.samefile(file) for file in inputs):
@@ -38,16 +40,38 @@ def write_table(table: pl.DataFrame, path: str | Path) -> None:
     """Write CSV, TSV, Parquet or xlsx by the extension, replacing `path` only once it is whole."""
     path = Path(path)
     check_writable(path)
-    if path.suffix.lower() == ".xlsx":
-        _check_fits_excel(table, path)
-    with replacing(path) as draft:
-        _WRITERS[path.suffix.lower()](table, draft)
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        write_workbook({"Sheet1": table}, path)
+        return
+    with replacing(path) as draft, draft.open("wb") as file:
+        if suffix == ".parquet":
+            table.write_parquet(file)
+        else:
+            _write_csv(table, file, "\t" if suffix == ".tsv" else ",")
+
+
+def write_workbook(sheets: Mapping[str, pl.DataFrame], path: str | Path) -> None:
+    """Write an xlsx file with one table on each named sheet."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    path = Path(path)
+    tables = {name: _for_excel(table, path) for name, table in sheets.items()}
+    options = {"constant_memory": True, "nan_inf_to_errors": True}
+    with replacing(path) as draft, draft.open("wb") as file:
+        try:
+            with Workbook(file, options) as book:
+                for name, table in tables.items():
+                    _write_sheet(book, name, table)
+        except FileCreateError as error:
+            raise OSError(error) from error
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft's path, which takes the place of `path` if the block ends well."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.draft")
+    draft = path.with_name(f".{os.urandom(6).hex()}.draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -93,54 +117,43 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _write_csv(table: pl.DataFrame, path: Path, separator: str = ",") -> None:
-    table = _flat(table).with_columns(_guard(cs.string()))
-    names = pl.DataFrame({"name": table.columns}).select(_guard(pl.col("name")))
+def _write_csv(table: pl.DataFrame, file: BinaryIO, separator: str) -> None:
+    table = _flat(table).lazy().with_columns(_guard(cs.string())).collect()
+    names = pl.DataFrame({"name": table.columns}, {"name": pl.String}).select(
+        _guard(pl.col("name"))
+    )
     table.columns = names["name"].to_list()
-    with path.open("wb") as file:
-        table.write_csv(
-            file, include_bom=True, separator=separator, datetime_format="%Y-%m-%d %H:%M:%S%.f"
-        )
+    table.write_csv(
+        file, include_bom=True, separator=separator, datetime_format="%Y-%m-%d %H:%M:%S%.f"
+    )
 
 
-def _write_parquet(table: pl.DataFrame, path: Path) -> None:
-    with path.open("wb") as file:
-        table.write_parquet(file)
-
-
-def _check_fits_excel(table: pl.DataFrame, path: Path) -> None:
-    lengths = _flat(table).select(cs.string().str.len_chars().max())
+def _for_excel(table: pl.DataFrame, path: Path) -> pl.DataFrame:
+    table = _flat(table).with_columns(cs.float().fill_nan(None))
+    lengths = table.select(cs.string().str.len_chars().max())
     if table.height > _EXCEL_ROWS or any((column[0] or 0) > _EXCEL_CELL for column in lengths):
         raise YeoronError(
             f"{path}: a sheet holds {_EXCEL_ROWS:,} rows of {_EXCEL_CELL:,} characters a cell, "
             "and this table would be cut. Write .csv or .parquet instead."
         )
-
-
-def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
-    from xlsxwriter import Workbook
-
-    table = _flat(table).with_columns(cs.float().fill_nan(None))
     # Excel keeps 15 digits of a number, so longer ones (ids) go in as text.
     long = [c.name for c in table.select(cs.integer()) if (c.cast(pl.Float64).abs() >= 1e15).any()]
-    table = table.cast(dict.fromkeys(long, pl.String))
-    options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with path.open("wb") as file, Workbook(file, options) as book:
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-        styles = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
-        for position, dtype in enumerate(table.dtypes):
-            if style := styles.get(dtype.base_type()):
-                sheet.set_column(position, position, 19, book.add_format({"num_format": style}))
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-        for number, row in enumerate(table.iter_rows(), 1):
-            sheet.write_row(number, 0, row)
+    return table.cast(dict.fromkeys(long, pl.String))
 
 
-_WRITERS = {
-    ".csv": _write_csv,
-    ".tsv": lambda table, path: _write_csv(table, path, "\t"),
-    ".parquet": _write_parquet,
-    ".xlsx": _write_xlsx,
-}
+def _write_sheet(book: Any, name: str, table: pl.DataFrame) -> None:
+    sheet = book.add_worksheet(name)
+
+    def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+        if text.startswith("<r>"):  # The writer would take it for rich text, and not escape it.
+            return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+        return sheet.write_string(row, column, text, *style)
+
+    sheet.add_write_handler(str, write_text)
+    for position, dtype in enumerate(table.dtypes):
+        if style := _EXCEL_STYLES.get(dtype.base_type()):
+            sheet.set_column(position, position, 19, book.add_format({"num_format": style}))
+    sheet.freeze_panes(1, 0)
+    sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+    for number, row in enumerate(table.iter_rows(), 1):
+        sheet.write_row(number, 0, row)

@@ -1,6 +1,31 @@
-"""Which posts the models can read."""
+"""Which posts the models can read. A post is turned away only on clear evidence."""
 
 import polars as pl
+
+_LINKS_AND_TAGS = r"https?://\S+|www\.\S+|[@#][A-Za-z0-9_.]+"
+_OTHER_LETTER = r"[\p{L}--\p{Latin}--\p{Hangul}--\p{Common}]"
+_KANA = r"[\p{Hiragana}\p{Katakana}]"
+
+# Frequent words that are rare in English text, so "die", "la", "son" and "per" are left out.
+_FOREIGN_WORDS = """
+que qué el los las del una por para pero como muy más está están esta este esto es se su sus
+nos hay porque cuando todo todos ya sobre gobierno ley también tiene ser sí lo al en de un
+le les des du une est et pas qui dans sur avec ce cette sont nous vous je il ils elle mais au aux
+très ça c'est n'est être été fait leur ont à ne loi
+der das und ist nicht ein eine einen ich sie wir zu von mit auf für auch sich dem sind aber oder
+wird dass noch nur wie sehr bei nach wenn dieses diese kein keine
+che di della delle non sono è più gli questo questa anche nel alla dei ma ci perché
+não uma com mais você muito isso são foi essa esse ao dos da os tem é
+het een niet dat voor zijn ook maar naar wel deze geen ik
+yang dan tidak ini itu untuk dengan saya akan dari ada sudah sangat
+bir bu ve için çok değil ama nie się jest że och att är inte och det på ikke jag
+không của và là có được người này
+"""
+_ENGLISH_WORDS = """
+the and of to is are was were be been that this it for with you not have has had they we he she
+but from at by or what who will would can if my your our their his just about all how why when
+there more than out up on in i it's don't i'm as its after new says
+"""
 
 
 def is_korean(texts: pl.Series) -> pl.Series:
@@ -10,4 +35,35 @@ def is_korean(texts: pl.Series) -> pl.Series:
 
 def is_supported(texts: pl.Series) -> pl.Series:
     """True for Korean, English, and texts without letters, such as emoji alone."""
-    return is_korean(texts) | ~texts.str.contains(r"[\p{L}--\p{Latin}]").fill_null(True)
+    supported = texts.is_not_null()
+    # Two letters in a row, because faces such as (ツ) borrow single ones.
+    scripts = texts.str.contains(_OTHER_LETTER + r"\p{M}*" + _OTHER_LETTER).arg_true()
+    if len(scripts):
+        supported.scatter(scripts, ~_in_other_script(texts.gather(scripts)))
+    latin = (supported & ~is_korean(texts)).arg_true()
+    if len(latin):
+        padded = [f" {word} " for word in _FOREIGN_WORDS.split()]
+        latin = latin.filter(
+            texts.gather(latin).str.contains_any(padded, ascii_case_insensitive=True)
+        )
+        supported.scatter(latin, ~_in_other_latin_language(texts.gather(latin)))
+    return supported
+
+
+def _in_other_script(texts: pl.Series) -> pl.Series:
+    count = texts.str.replace_all(_LINKS_AND_TAGS, "").str.count_matches
+    kana, han, hangul = count(_KANA), count(r"\p{Han}"), count(r"\p{Hangul}")
+    # A syllable says as much as three letters. Beside Hangul and without kana, Han is Hanja.
+    other = count(_OTHER_LETTER) + 2 * (kana + han)
+    own = count(r"\p{Latin}") + hangul * (3 + 21 * (kana == 0).cast(pl.UInt32) * (han > 0))
+    return (other > own) & ~((hangul > 0) & (other <= 6))
+
+
+def _in_other_latin_language(texts: pl.Series) -> pl.Series:
+    plain = texts.str.replace_all(_LINKS_AND_TAGS, "").str.replace_all("’", "'")
+    words = plain.str.to_lowercase().str.extract_all(r"[\p{L}']+").list.unique()
+    foreign = words.list.eval(pl.element().is_in(_FOREIGN_WORDS.split())).list.sum()
+    english = words.list.eval(pl.element().is_in(_ENGLISH_WORDS.split())).list.sum()
+    accented = plain.str.contains(r"[\p{Latin}&&\p{Ll}--a-z]|[¿¡]")
+    evidence = foreign + accented
+    return (evidence >= 2 + 2 * english) & (evidence * 8 >= words.list.len())

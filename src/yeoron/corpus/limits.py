@@ -1,0 +1,33 @@
+"""Sizes past which a file is refused. Each is far above a real export."""
+
+from yeoron.errors import YeoronError
+
+MB = 2**20
+
+CELL_BYTES = 5 * MB
+COLUMNS = 2_000
+CELLS = 500_000_000
+SHEET_CELLS = 50_000_000  # Empty ones too: a sheet is loaded as one dense rectangle.
+NESTING = 200  # Fixed by the JSON parser.
+ARCHIVE_NESTING = 3
+UNPACKED_BYTES = 4096 * MB
+UNPACK_RATIO = 200  # Real exports shrink 3 to 30 times.
+UNPACK_RATIO_FROM = 64 * MB  # Anything smaller is harmless, however well it packs.
+
+
+def too_large(
+    excess: str, fix: str = "Split the file, or check that it is an export."
+) -> YeoronError:
+    return YeoronError(f"it is over the limit of {excess}. {fix}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > COLUMNS:
+        raise too_large(f"{COLUMNS:,} columns")
+    if rows * max(columns, 10) > CELLS:
+        raise too_large(f"{CELLS // 10:,} rows or {CELLS:,} cells")
+
+
+def check_cell(size: int) -> None:
+    if size > CELL_BYTES:
+        raise too_large(f"{CELL_BYTES // MB} MB in one cell", "Shorten or remove that cell.")

@@ -1,0 +1,72 @@
+"""Telling a row that was saved twice from two people who wrote the same words."""
+
+import polars as pl
+
+from yeoron.corpus import names
+from yeoron.corpus.columns import Columns
+from yeoron.corpus.dates.stamps import as_cells
+from yeoron.corpus.formats.sheet import Sheet
+
+_CONTENT = ("moment", "text", "author", "title", "source", "url", "others")
+_ROUNDED = r"[eE]\+\d+$|^\d{13,}000$"
+
+
+def evidence(sheet: Sheet, columns: Columns, fields: pl.DataFrame) -> dict[str, pl.Expr]:
+    """What one table can say of its rows' identity, as columns for `is_repeat`."""
+    found = {}
+    if "id" in fields.columns:
+        ids = fields["id"].head(5_000).drop_nulls()
+        # A row counter starts anew in every export, and a rounded id is shared by neighbours.
+        numbers = ids.cast(pl.Int64, strict=False)
+        counts_rows = numbers.null_count() == 0 and numbers.head(1).is_in([0, 1]).any()
+        is_real = not (counts_rows or ids.str.contains(_ROUNDED).sum() * 2 > len(ids))
+        # In an unknown table, "id" may as well name the writer or the article.
+        to_the_second = (fields["wall"].head(100).dt.second() != 0).any()
+        names_post = sheet.source is not None or (to_the_second and ids.n_unique() > 0.8 * len(ids))
+        found["has_real_id"] = pl.col("id").is_not_null() & is_real
+        found["id_names_post"] = found["has_real_id"] & names_post
+    if "author" not in fields.columns and not sheet.source:
+        # With no author, any column such as a region or an age can show a second person.
+        used = {column for chosen in columns.roles.values() for column in chosen}
+        others = [
+            as_cells(column).str.strip_chars().fill_null("")
+            for column in sorted(sheet.table, key=lambda column: names.key(column.name))
+            if column.name not in used and not names.VOLATILE.search(names.key(column.name))
+        ]
+        if others:
+            found["others"] = pl.concat_str([pl.lit(cells) for cells in others], separator="\0")
+    return found
+
+
+def is_repeat(rows: pl.DataFrame) -> pl.Series:
+    """True for each row but the first of a post. `table` numbers the tables that rows are from."""
+    keys = (
+        rows.lazy()
+        .select(
+            pl.col("table", "^(id|has_real_id|id_names_post)$"),
+            content=_fingerprint([name for name in _CONTENT if name in rows.columns]),
+        )
+        .collect()
+    )
+    content = pl.col("content")
+    if "id" not in rows.columns:
+        return ~keys["content"].is_first_distinct()
+    repeat = keys.select(~(content ^ pl.col("id").hash(1)).is_first_distinct()).to_series()
+    if keys["id_names_post"].any():  # The text may have been edited between two saves.
+        post = pl.when("id_names_post").then(_fingerprint(["id", "moment"]))
+        repeat |= rows.select(post.is_not_null() & ~post.is_first_distinct()).to_series()
+    if keys["table"].n_unique() > 1 and not keys["has_real_id"].fill_null(False).all():
+        # Where ids cannot be compared, the nth copy in one file is the nth copy in another.
+        left = keys.with_row_index().filter(~repeat).filter(content.is_duplicated())
+        doubtful = left.filter(~pl.col("has_real_id").fill_null(False).all().over(content))
+        copies = doubtful.with_columns(nth=pl.int_range(pl.len()).over(content, "table"))
+        repeat.scatter(copies.filter(~pl.struct(content, "nth").is_first_distinct())["index"], True)
+    return repeat
+
+
+def _fingerprint(columns: list[str]) -> pl.Expr:
+    """64 bits: two of ten million different posts collide in one run out of 300,000."""
+    mixed = pl.col(columns[0]).hash()
+    for seed, name in enumerate(columns[1:], 1):
+        mixed = (mixed ^ pl.col(name).hash(seed)).hash()
+    return mixed

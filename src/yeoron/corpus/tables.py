@@ -1,0 +1,117 @@
+"""One file's rows as they are, for the commands that hand every row back."""
+
+import os
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from yeoron.corpus import fields, names
+from yeoron.corpus.columns import choose_columns, require
+from yeoron.corpus.dates import zones
+from yeoron.corpus.dates.strays import is_absurd
+from yeoron.corpus.files import find_files, printable
+from yeoron.corpus.formats import open_sheets
+from yeoron.corpus.formats.sheet import Sheet, about
+from yeoron.corpus.frames import Frame, is_frame, sheet_of_frame
+from yeoron.corpus.numbers import check_marks
+from yeoron.corpus.text import is_deleted
+from yeoron.errors import YeoronError
+from yeoron.output import unguard
+from yeoron.progress import log
+
+_WORDY = {*names.TEXT, *names.LESSER_TEXT, *names.DETAILS["title"]}
+
+
+def read_table(source: str | os.PathLike[str] | Frame) -> pl.DataFrame:
+    """The rows of a file or a frame. Cells are text, except from Parquet and from frames."""
+    if is_frame(source):
+        return sheet_of_frame(source).table
+    if not isinstance(source, str | os.PathLike):
+        raise YeoronError(f"Expected a file name or a data frame, not {type(source).__name__}.")
+    sheets = [sheet for path in find_files(source) for sheet in open_sheets(path)]
+    main = max(sheets, key=lambda s: (min(_known(s), 2), s.table.width > 1, s.table.height))
+    if not main.table.height:
+        raise YeoronError(f"{printable(Path(source))}: it has no rows. Export it again.")
+    tables = []
+    for sheet in sheets:
+        if not _continues(sheet, main):
+            log.warning(f"{sheet.label}: left out, because its columns are not the main table's.")
+            continue
+        if sheet.damaged:
+            log.warning(
+                f"{sheet.label}: {len(sheet.damaged):,} damaged rows are left empty, "
+                f"starting with row {min(sheet.damaged)}."
+            )
+        with about(sheet.label):
+            tables.append(sheet.table if sheet.typed else _tidied(sheet))
+    return pl.concat(tables, how="diagonal_relaxed")
+
+
+def texts_of(
+    table: pl.DataFrame, text_column: str | None = None, *, name: object = "the table"
+) -> pl.Series:
+    """The cleaned text of every row, in order, and null where it is blank or deleted.
+
+    `name` is what an error calls the table, such as its file.
+    """
+    sheet = sheet_of_frame(table)
+    with about(str(name)):
+        columns = choose_columns(table, sheet.source, text_column, dates=False)
+        require(table, columns, "text")
+    log.info(f"Text from {columns.describe('text')}.")
+    text = pl.col("text")
+    return fields.texts(sheet, columns).select(pl.when(~is_deleted(text)).then(text)).to_series()
+
+
+def fields_of(
+    table: pl.DataFrame,
+    *,
+    date_column: str | None = None,
+    date_format: str | None = None,
+    tz: str | None = None,
+) -> pl.DataFrame:
+    """For every row, in order: `date`, and where found `time`, `text`, `title` and `kind`.
+
+    The date is null where it is unreadable or absurd.
+    """
+    sheet = sheet_of_frame(table)
+    columns = choose_columns(table, sheet.source, date_column=date_column)
+    require(table, columns, "date")
+    rows = fields.stamps(table, columns, date_format)
+    for_utc: zones.Zone = "UTC"
+    if columns["text"]:
+        rows = rows.hstack(fields.texts(sheet, columns))
+        for_utc = zones.zone_for_utc(rows["text"])
+    local = zones.local_time(zones.parse_zone(tz) if tz else None, for_utc)
+    time = pl.when(~is_absurd(rows["wall"].dt.date())).then(local)
+    dated = rows.select(
+        time.dt.date().alias("date"), time.alias("time"), pl.exclude("wall", "offset")
+    )
+    return dated if fields.has_clock(rows["wall"]) else dated.drop("time")
+
+
+def _known(sheet: Sheet) -> int:
+    return sum(names.key(column) in names.KNOWN for column in sheet.table.columns)
+
+
+def _continues(sheet: Sheet, main: Sheet) -> bool:
+    shared = set(sheet.table.columns) & set(main.table.columns)
+    return len(shared) * 2 > main.table.width
+
+
+def _tidied(sheet: Sheet) -> pl.DataFrame:
+    """Names and labels lose stray spaces, so that they compare equal. Posts stay as written."""
+    table = sheet.table.with_columns(unguard(cs.string())) if sheet.separator else sheet.table
+    short = [
+        c for c in table if names.key(c.name) not in _WORDY and not (c.str.len_chars() > 60).any()
+    ]
+    if sheet.separator == ";" and len(short) == table.width:
+        for column in short:
+            check_marks(column)
+    return table.with_columns(_composed(column.str.strip_chars()) for column in short)
+
+
+def _composed(column: pl.Series) -> pl.Series:
+    is_ascii = (column.str.len_bytes() == column.str.len_chars()).all()
+    return column if is_ascii else column.str.normalize("NFC")
