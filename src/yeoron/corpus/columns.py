@@ -11,9 +11,10 @@ from yeoron.corpus.sources import Source
 from yeoron.errors import YeoronError
 
 _SAMPLE = 200
-_WORDS = r"[\p{L}\p{So}]"
+# Links, counts, flags, stamps and lists.
 _NOT_WORDS = (
-    r"^\s*(?:https?://\S+|[\[(]?\d+\s*(?:개|건)?[\])]?|[\d\W]*\dT\d[\d\W]*Z?|\[[{\"].*\])\s*$"
+    r"(?i)^\s*(?:https?://\S+|[\[(-]?\d[\d.,]*\s*[개건k]?[\])]?|true|false|"
+    r"[\d\W]*\dT\d[\d\W]*Z?|\[(?:[{\"'].*)?\])\s*$"
 )
 
 
@@ -134,7 +135,7 @@ def _choose_text(table: pl.DataFrame, sample: pl.DataFrame, chosen: Columns) -> 
         worded = {
             column: _variety(values)
             for column, values in cells.items()
-            if _share(values.str.contains(_WORDS) & ~values.str.contains(_NOT_WORDS)) > 0.3
+            if _share(~values.str.contains(_NOT_WORDS)) > 0.3
         }
         # An article's body repeats beside each of its comments.
         varied = [column for column in worded if worded[column] * 2 > max(worded.values())]

@@ -6,21 +6,26 @@ _LINKS_AND_TAGS = r"https?://\S+|www\.\S+|[@#][A-Za-z0-9_.]+"
 _OTHER_LETTER = r"[\p{L}--\p{Latin}--\p{Hangul}--\p{Common}]"
 _KANA = r"[\p{Hiragana}\p{Katakana}]"
 
-# Frequent words that are rare in English text, so "die", "la", "son" and "per" are left out.
+# Frequent words that are rare in English text, so "die", "son" and "per" are left out.
 _FOREIGN_WORDS = """
 que qué el los las del una por para pero como muy más está están esta este esto es se su sus
-nos hay porque cuando todo todos ya sobre gobierno ley también tiene ser sí lo al en de un
+nos porque cuando todo todos sobre gobierno ley también tiene ser sí lo al en de un la y sin con
+nada mala nuevo nueva hace puede gracias
 le les des du une est et pas qui dans sur avec ce cette sont nous vous je il ils elle mais au aux
-très ça c'est n'est être été fait leur ont à ne loi
+très ça c'est n'est être été fait leur ont à ne loi pour tout suis contre gouvernement merci
 der das und ist nicht ein eine einen ich sie wir zu von mit auf für auch sich dem sind aber oder
-wird dass noch nur wie sehr bei nach wenn dieses diese kein keine
-che di della delle non sono è più gli questo questa anche nel alla dei ma ci perché
-não uma com mais você muito isso são foi essa esse ao dos da os tem é
+wird dass noch nur wie sehr bei nach wenn dieses diese kein keine im zum zur über mehr schon
+che di della delle non sono è più gli questo questa anche nel alla dei ci perché
+não uma com mais você muito isso são foi essa esse ao dos da os tem é em
 het een niet dat voor zijn ook maar naar wel deze geen ik
 yang dan tidak ini itu untuk dengan saya akan dari ada sudah sangat
-bir bu ve için çok değil ama nie się jest że och att är inte och det på ikke jag
+bir bu ve için çok değil ama nie się jest że och att är inte det på ikke jag
 không của và là có được người này
 """
+_BORROWED = (
+    "de facto|de jure|en route|en masse|per se|et al|et tu|c'est la vie|[aà] la|la la|que sera|"
+    "du jour|non[- ]stop|non-|con man|con artist|con job|est[.]"
+)
 _ENGLISH_WORDS = """
 the and of to is are was were be been that this it for with you not have has had they we he she
 but from at by or what who will would can if my your our their his just about all how why when
@@ -61,9 +66,14 @@ def _in_other_script(texts: pl.Series) -> pl.Series:
 
 def _in_other_latin_language(texts: pl.Series) -> pl.Series:
     plain = texts.str.replace_all(_LINKS_AND_TAGS, "").str.replace_all("’", "'")
-    words = plain.str.to_lowercase().str.extract_all(r"[\p{L}']+").list.unique()
-    foreign = words.list.eval(pl.element().is_in(_FOREIGN_WORDS.split())).list.sum()
-    english = words.list.eval(pl.element().is_in(_ENGLISH_WORDS.split())).list.sum()
-    accented = plain.str.contains(r"[\p{Latin}&&\p{Ll}--a-z]|[¿¡]")
-    evidence = foreign + accented
-    return (evidence >= 2 + 2 * english) & (evidence * 8 >= words.list.len())
+    # Names such as Le Pen and Des Moines are at home in any language.
+    common = plain.str.replace_all(rf"\s\p{{Lu}}\p{{Ll}}+|(?i:{_BORROWED})", " ")
+    accented = common.str.contains(r"[\p{Latin}&&\p{Ll}--a-z]|[¿¡]")
+    foreign = _count_words(common, _FOREIGN_WORDS) + accented
+    enough = foreign * 8 >= plain.str.count_matches(r"\S+").clip(upper_bound=48)
+    return enough & (foreign >= 2 + 2 * _count_words(plain, _ENGLISH_WORDS))
+
+
+def _count_words(texts: pl.Series, wanted: str) -> pl.Series:
+    words = texts.str.to_lowercase().str.extract_all(r"[\p{L}']+").list.unique()
+    return words.list.eval(pl.element().is_in(wanted.split())).list.sum()

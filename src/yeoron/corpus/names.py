@@ -39,7 +39,8 @@ TEXT = (
     *COMMENT,
     *_names(
         "text 텍스트 tweet 트윗 트윗내용 posttext postcontent postbody 글내용 게시글내용 "
-        "게시물내용 본문 내용 본문내용 body content contents selftext 의견 의견내용 민원내용 청원내용 "
+        "게시물내용 본문 내용 본문내용 body content contents selftext 의견 의견내용 "
+        "민원내용 청원내용 "
         "reviewtext review 리뷰 리뷰내용 후기 message 메시지 textdisplay document sentence 문장 "
         "comments post 게시글 글 원문 opinion feedback reply"
     ),
@@ -56,8 +57,8 @@ NOT_TEXT = re.compile(
 DATE = _names(
     "댓글작성일 댓글작성일시 댓글작성시간 댓글날짜 댓글일시 commentdate commenttime "
     "createdutc createdat 작성일시 작성일 작성일자 작성날짜 등록일시 등록일 등록일자 게시일시 "
-    "게시일 게시일자 publishedat regtime regdate postedat postdate pubdate publishdate publisheddate "
-    "created datetime 일시 date 날짜 일자 발행일 보도일 접수일 timestamp 타임스탬프 "
+    "게시일 게시일자 publishedat regtime regdate postedat postdate pubdate publishdate "
+    "publisheddate created datetime 일시 date 날짜 일자 발행일 보도일 접수일 timestamp 타임스탬프 "
     "published posted 작성시간 작성시각 time 시간 시각 day ds"
 )
 DATE_HINT = re.compile(
@@ -80,10 +81,10 @@ DETAILS = {
         *HEADLINE,
     ),
     "author": _names(
-        "author 댓글작성자 작성자 글쓴이 작성자명 작성자id 닉네임 username screenname userscreenname "
-        "authorusername userusername authorname authordisplayname nickname nick writer user userid "
-        "authorid useridno maskeduserid handle 아이디 사용자 유저 기고자 기자 기자명 "
-        "이름 성명 name"
+        "author 댓글작성자 작성자 글쓴이 작성자명 작성자id 닉네임 username screenname "
+        "userscreenname authorusername userusername authorname authordisplayname nickname nick "
+        "writer user userid authorid useridno maskeduserid handle 아이디 사용자 유저 기고자 기자 "
+        "기자명 이름 성명 name"
     ),
     "source": (*PRESS, *_names("source 출처 platform 플랫폼 site 사이트 subreddit 채널 게시판")),
     "likes": _names(

@@ -12,6 +12,7 @@ from yeoron.corpus import limits
 from yeoron.corpus.files import printable
 from yeoron.corpus.formats.delimited import read_delimited
 from yeoron.corpus.formats.encoding import as_utf8
+from yeoron.corpus.formats.panics import failing_with
 from yeoron.corpus.formats.sheet import Sheet, about
 from yeoron.corpus.sources import recognise
 from yeoron.errors import YeoronError
@@ -75,9 +76,7 @@ def _parse(data: bytes) -> list[Sheet]:
 
 
 def _read_parquet(data: bytes) -> Sheet:
-    try:
+    with failing_with("this Parquet file is damaged or cut off. Export it again."):
         scan = pl.scan_parquet(data)
         limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
         return Sheet.of(scan.collect())
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise YeoronError("this Parquet file is damaged or cut off. Export it again.") from error

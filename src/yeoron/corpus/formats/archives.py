@@ -41,7 +41,7 @@ def unpack(label: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     pending = [(label, data, 0)]
     while pending:
         name, content, depth = pending.pop()
-        with about(name), reporting_damage():
+        with about(name), _reporting_damage():
             members = _members(name, content, allowance)
             if members is not None and depth == limits.ARCHIVE_NESTING:
                 raise limits.too_large(f"{depth} archives inside each other", "Unpack it first.")
@@ -53,7 +53,7 @@ def unpack(label: str, data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 @contextmanager
-def reporting_damage() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     damage = (BadZipFile, zlib.error, zstd.ZstdError, EOFError, OSError, ValueError, RuntimeError)
     try:
         yield

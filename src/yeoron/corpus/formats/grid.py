@@ -73,6 +73,9 @@ def find_top(head: Sequence[Row]) -> tuple[int, bool]:
         return best, True
     if not wide:
         return min(rows), True
+    for at in wide[:12]:  # Labels between an empty row and the first values.
+        if at - 1 not in rows and not _has_values(rows[at]) and _has_values(rows.get(at + 1, [])):
+            return at, True
     # Group names may stand above the column names.
     if labels := list(takewhile(lambda at: not _has_values(rows[at]), wide[:3])):
         top = max(labels, key=lambda at: (known[at], len(rows[at])))

@@ -101,7 +101,7 @@ def _tabulate(records: Iterator[Record]) -> tuple[pl.DataFrame, Source | None]:
         height += len(batch)
         limits.check_shape(height, len(columns))
         cells = {name: _as_text([record.get(name) for record in flat]) for name in columns}
-        batches.append(pl.DataFrame(cells, height=len(batch)))
+        batches.append(pl.DataFrame(cells) if cells else pl.DataFrame(height=len(batch)))
     return pl.concat(batches, how="diagonal") if batches else pl.DataFrame(), source
 
 

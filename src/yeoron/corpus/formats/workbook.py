@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 from zipfile import ZipFile
@@ -10,19 +12,34 @@ import fastexcel
 import polars as pl
 
 from yeoron.corpus import limits
-from yeoron.corpus.formats.archives import reporting_damage
 from yeoron.corpus.formats.grid import sheet_of
+from yeoron.corpus.formats.panics import failing_with
 from yeoron.corpus.formats.sheet import Sheet
-from yeoron.errors import YeoronError
 
+_DAMAGED = (
+    "this workbook is damaged, or protected by a password or DRM. "
+    "Open it in Excel and save an unprotected copy."
+)
+# One bad size in an .xls file aborts the process that parses it, so another process goes first.
+_TRIAL = """
+import fastexcel, sys
+if sys.platform == "linux":
+    import resource
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (2**31 if soft < 0 else min(soft, 2**31), hard))
+fastexcel.read_excel(sys.stdin.buffer.read())
+"""
 _PAST_COLUMN_Z = re.compile(rb' r="([A-Za-z]{2,})\d+"')
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
     """The visible tabs that hold anything, with every cell as text."""
-    if data.startswith(b"PK"):
-        _check_extent(data)
-    try:
+    with failing_with(_DAMAGED):
+        if data.startswith(b"PK"):
+            _check_extent(data)
+        else:
+            command = [sys.executable, "-P", "-c", _TRIAL]
+            subprocess.run(command, input=data, capture_output=True, check=True, timeout=120)
         book = fastexcel.read_excel(data)
         tabs = (
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -31,13 +48,6 @@ def read_workbook(data: bytes) -> list[Sheet]:
         grids = {
             tab.name: tab.to_polars() for tab in tabs if tab.visible == "visible" and tab.width
         }
-    except (KeyboardInterrupt, MemoryError):
-        raise
-    except BaseException as error:  # A panic in the parser is not an Exception.
-        raise YeoronError(
-            "this workbook is damaged, or protected by a password or DRM. "
-            "Open it in Excel and save an unprotected copy."
-        ) from error
     sheets = [sheet_of(_unescaped(grid)) for grid in grids.values()]
     for name, sheet in zip(grids, sheets, strict=True):
         sheet.name = name if len(grids) > 1 else None
@@ -50,7 +60,7 @@ def _unescaped(grid: pl.DataFrame) -> pl.DataFrame:
 
 def _check_extent(data: bytes) -> None:
     """One stray cell in a far corner would make the parser ask for all memory, and abort."""
-    with reporting_damage(), ZipFile(io.BytesIO(data)) as archive:
+    with ZipFile(io.BytesIO(data)) as archive:
         for name in archive.namelist():
             if "sharedStrings" not in name:
                 with archive.open(name) as part:
