@@ -1,0 +1,70 @@
+"""Scored posts to days: shares, intervals and turning points."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from yeoron import corpus
+from yeoron.errors import YeoronError
+from yeoron.progress import log
+from yeoron.series.days import daily_table
+from yeoron.series.scale import TONE, Scale
+
+
+def aggregate(
+    scored: Any,
+    *,
+    date_column: str | None = None,
+    date_format: str | None = None,
+    tz: str | None = None,
+) -> pl.DataFrame:
+    """One row a calendar day from scored posts (a Polars or pandas frame, or a file).
+
+    `posts`, `negative`, `neutral`, `positive` and `unscored` count labels, and `share_LABEL` is a
+    count over the scored posts. `estimate_LABEL` is the mean probability, a less biased share,
+    with its 95% interval in `low_LABEL` and `high_LABEL`. `status` is `ok`, `partial`, `thin`, or
+    `unknown`, where nothing was collected and every figure is null. Where news and other posts
+    are mixed, the news has the same columns again, starting with `news_`.
+    """
+    name = scored if isinstance(scored, str | Path) else "The table"
+    table = corpus.read_table(scored)
+    labels = _labels_of(table, TONE, name)
+    try:
+        fields = corpus.fields_of(table, date_column=date_column, date_format=date_format, tz=tz)
+    except YeoronError as error:
+        raise YeoronError(f"{name}: {error}") from error
+    posts = fields.hstack(labels)
+    if "text" in posts.columns:
+        posts = posts.filter(pl.any_horizontal(pl.col("text", TONE.column).is_not_null()))
+    undated = posts["date"].null_count()
+    if undated * 2 >= posts.height:
+        raise YeoronError(
+            f"{name} has no posts with a readable date, or too few. "
+            "Name the dates with --date-column, and their form with --date-format."
+        )
+    if undated:
+        log.warning(f"Left out {undated:,} of {posts.height:,} posts that have no readable date.")
+    return daily_table(posts.drop_nulls("date"), TONE)
+
+
+def _labels_of(table: pl.DataFrame, scale: Scale, name: str | Path) -> pl.DataFrame:
+    """The label and probability columns. A label without probabilities counts as certain."""
+    column = corpus.find_column(table, scale.column)
+    if column is None:
+        raise YeoronError(f"{name} has no `{scale.column}` column. Run `yeoron score` on it first.")
+    labels = table[column].cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
+    if unknown := sorted(set(labels.drop_nulls().unique()) - set(scale.labels)):
+        raise YeoronError(
+            f"{name}: `{column}` holds {unknown[0]!r}, where only {', '.join(scale.labels)} "
+            "can be counted. Run `yeoron score` on it first."
+        )
+    columns = {scale.column: labels}
+    for label in scale.labels:
+        p = (labels == label).cast(pl.Float64)
+        if given := corpus.find_column(table, f"p_{label}"):
+            p = corpus.parse_numbers(table[given]).fill_nan(None).fill_null(p)
+            if not p.is_between(0, 1 + 1e-6).all():
+                raise YeoronError(f"{name}: `{given}` must hold probabilities from 0 to 1.")
+        columns[f"p_{label}"] = p
+    return pl.DataFrame(columns)
