@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yeoron.cli import options
+from yeoron.cli.model_options import Binary, Model
+
+
+def command(
+    files: options.Files,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+    ],
+    text_column: options.TextColumn = None,
+    date_column: options.DateColumn = None,
+    date_format: options.DateFormat = None,
+    tz: options.Tz = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    match: options.Match = None,
+    exclude: options.Exclude = None,
+    topics: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML file of topics to compare.")
+    ] = None,
+    events: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of dates and events to mark.")
+    ] = None,
+    model: Model = None,
+    binary: Binary = False,
+    forecaster: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model from `yeoron train forecaster`.")
+    ] = None,
+    keep_authors: Annotated[
+        bool, typer.Option("--keep-authors", help="Keep authors' names in posts.parquet.")
+    ] = False,
+    lang: Annotated[
+        str | None,
+        typer.Option(metavar="ko|en", help="The report's language. Default: the posts'."),
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's subject.")] = None,
+    note: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A notice at the top of the report.")
+    ] = None,
+) -> None:
+    """Read posts, score them, forecast two weeks, and write a report that explains it."""
+    given = dict(locals())
+    from yeoron.analysis import analyze
+
+    print(analyze(**given))
+    print(f"\n{output / 'report.html'}")

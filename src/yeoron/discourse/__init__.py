@@ -1,0 +1,1 @@
+"""What is said: terms, themes, quotes and copy campaigns."""

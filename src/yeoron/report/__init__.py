@@ -1,0 +1,108 @@
+"""Findings to one offline HTML page, and to a one-page document."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from yeoron.report import days, figures, summary
+from yeoron.report.document import write_document
+from yeoron.report.wording import Wording
+from yeoron.series.coverage import looks_capped
+
+if TYPE_CHECKING:
+    from yeoron.analysis.findings import Findings
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+class Report:
+    def __init__(self, found: "Findings", run: dict[str, Any]) -> None:
+        self.found, self.run = found, run
+        self.say = say = Wording(run["options"]["lang"])
+        self.files = _short_names(found.all_posts["file"])
+        self.subject = run["options"]["title"] or say(f"scale.{found.scale.name}.subject")
+        self.note = run["options"]["note"]
+        self.headline = summary.headline(found, say)
+        self.summary = summary.summary(found, run, say)
+        self.main_chart = figures.main_chart(found, say)
+        self.zone = run["time_zone"].replace("as written", say("page.as_written"))
+        self.byline = say(
+            "page.byline",
+            span=say.span(found.daily["date"][0], found.daily["date"][-1]),
+            posts=run["rows_used"],
+            zone=self.zone,
+            files=say(
+                "page.one_file" if len(self.files) == 1 else "page.files",
+                name=next(iter(self.files.values())),
+                more=len(self.files) - 1,
+            ),
+        )
+
+    def page(self) -> str:
+        script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+        return self._render(
+            "page.html",
+            script=script,
+            script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            day_data=days.day_data(self.found, self.files, self.say),
+            capped=looks_capped(self.found.daily),
+        )
+
+    def write_document(self, path: Path) -> None:
+        write_document(self, path)
+
+    def first_screen(self) -> str:
+        """A piece of HTML for a notebook."""
+        return self._render("notebook.html")
+
+    def picture(self) -> str:
+        """The main chart as an SVG file."""
+        return self._render("picture.svg")
+
+    def _render(self, template: str, **values: Any) -> str:
+        return (
+            _environment()
+            .get_template(template)
+            .render(
+                report=self,
+                found=self.found,
+                run=self.run,
+                say=self.say,
+                colours=figures.colours(self.found.scale),
+                **values,
+            )
+        )
+
+
+def _short_names(files: pl.Series) -> dict[str, str]:
+    """Files without their paths, which often hold their owner's name."""
+    names = files.unique(maintain_order=True).cast(pl.String).to_list()
+    short = [PurePath(name).name for name in names]
+    if len(set(short)) < len(short):
+        short = [f"{PurePath(name).parent.name}/{PurePath(name).name}" for name in names]
+    return dict(zip(names, short, strict=True))
+
+
+def _posts(table: pl.DataFrame) -> list[dict[str, Any]]:
+    """Rows for a template, with what their writers wrote masked."""
+    written = [name for name in ("text", "title") if name in table.columns]
+    return table.with_columns(days.shown(pl.col(name)).alias(name) for name in written).to_dicts()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["posts"] = _posts
+    environment.globals.update(figures=figures, sentences=summary)
+    return environment

@@ -1,0 +1,179 @@
+"""The report's charts, made from the tables."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from yeoron.report.charts import Chart, Mark, Panel
+from yeoron.report.wording import Wording
+from yeoron.series.scale import Scale
+
+if TYPE_CHECKING:
+    from yeoron.analysis.findings import Findings
+
+# Brown and teal stay apart for the colour-blind, and neither is a main party's colour.
+_SIDES = ("#b0691a", "#01665e")
+_MIDDLE, _INK, _VOLUME, _FAINT = "#8f959c", "#33383d", "#7d858d", "#cfd3d7"
+_ACTUAL, _PREDICTED, _RESIDUAL = "#1f5fbf", "#d62728", "#8a8a8a"
+_TOPICS = ("#33383d", "#e69f00", "#56b4e9", "#cc79a7", "#009e73", "#8f959c")
+_BACKTEST_LEAD = 7
+
+
+def colours(scale: Scale) -> dict[str, str]:
+    return dict.fromkeys(scale.labels, _MIDDLE) | dict(zip(scale.sides, _SIDES, strict=True))
+
+
+def event_letter(index: int) -> str:
+    return chr(ord("A") + index % 26) + str(index // 26 or "")
+
+
+def _smoothing(days: pl.DataFrame) -> int:
+    solid = days.filter(status="ok").height
+    return 1 if solid < 21 else 7 if solid <= 500 else 21
+
+
+def _average(days: pl.DataFrame, label: str, window: int) -> pl.DataFrame:
+    """The centred moving average of a share, and its interval. Only whole days count."""
+    estimate = pl.col(f"estimate_{label}")
+    shown = (pl.col("status") == "ok") & estimate.is_not_null()
+    posts = pl.when(shown).then(pl.col("posts") - pl.col("unscored")).otherwise(0)
+
+    def total(values: pl.Expr) -> pl.Expr:
+        return values.fill_null(0).rolling_sum(window, center=True, min_samples=1).clip(0)
+
+    mean = total(posts * estimate) / total(posts)
+    down, up = (
+        total((posts * (pl.col(f"{edge}_{label}") - estimate)) ** 2).sqrt() / total(posts)
+        for edge in ("low", "high")
+    )
+    columns = {"mean": mean, "low": (mean - down).clip(0, 1), "high": (mean + up).clip(0, 1)}
+    return days.select("date", **{name: pl.when(shown).then(c) for name, c in columns.items()})
+
+
+def _volume(days: pl.DataFrame, say: Wording) -> Panel:
+    marks = [Mark("bars", _VOLUME, days.filter(status="ok").select("date", "posts"))]
+    doubtful = days.filter(pl.col("status").is_in(["thin", "partial"])).select("date", "posts")
+    if doubtful.height:
+        marks.append(Mark("bars", _FAINT, doubtful, name=say("chart.incomplete")))
+    return Panel(56, marks, "count", say("chart.volume"))
+
+
+def _share_marks(days: pl.DataFrame, scale: Scale, say: Wording) -> list[Mark]:
+    window, marks = _smoothing(days), []
+    for label, colour in colours(scale).items():
+        average = _average(days, label, window)
+        each_day = days.filter(status="ok").select("date", f"estimate_{label}")
+        marks += [
+            Mark("band", colour, average.select("date", "low", "high"), 0.18),
+            Mark("dots", colour, each_day, 1 if window == 1 else 0.45 if window == 7 else 0.14),
+            Mark("line", colour, average.select("date", "mean"), name=say(f"label.{label}")),
+        ]
+    return marks
+
+
+def _caption(days: pl.DataFrame, say: Wording) -> str:
+    window = _smoothing(days)
+    return say("chart.daily" if window == 1 else "chart.smoothed", days=window)
+
+
+def main_chart(found: "Findings", say: Wording) -> Chart:
+    days, ahead = found.daily, found.forecasts.quantiles
+    marks = _share_marks(days, found.scale, say)
+    for label, colour in colours(found.scale).items():
+        own = ahead.filter(unique_id=f"estimate_{label}")
+        marks += [
+            Mark("band", colour, own.select("ds", "q10", "q90"), 0.18),
+            Mark("dashes", colour, own.select("ds", "q50")),
+        ]
+    start = days["date"][0]
+    end = max([days["date"][-1], *ahead["ds"].tail(1)])
+    flags = [(shift.point.date, str(number)) for number, shift in enumerate(found.shifts, 1)]
+    flags += [(day, event_letter(index)) for index, day in enumerate(found.events["date"])]
+    return Chart(
+        say(f"scale.{found.scale.name}.chart"),
+        _caption(days, say) + (say("chart.ahead") if ahead.height else ""),
+        start,
+        end,
+        [Panel(250, marks, "share"), _volume(days, say)],
+        [flag for flag in flags if start <= flag[0] <= end],
+        ahead["ds"][0] if ahead.height else None,
+        shows_posts=True,
+    )
+
+
+def news_chart(found: "Findings", say: Wording) -> Chart | None:
+    if "news_posts" not in found.daily.columns:
+        return None
+    days = found.daily.select("date", pl.col("^news_.*$").name.map(lambda name: name[5:]))
+    panels = [Panel(180, _share_marks(days, found.scale, say), "share"), _volume(days, say)]
+    return Chart(say("news.chart"), _caption(days, say), days["date"][0], days["date"][-1], panels)
+
+
+def topic_chart(found: "Findings", say: Wording) -> Chart | None:
+    if not found.topics.height:
+        return None
+    label, days = found.scale.labels[0], found.daily
+    window = _smoothing(days)
+    largest = found.topics.top_k(len(_TOPICS), by="scored")["group"]
+    lines, volumes = [], []
+    for name, colour in zip(filter(largest.__contains__, found.topic_days), _TOPICS, strict=False):
+        own = found.topic_days[name]
+        lines.append(Mark("line", colour, _average(own, label, window)[:, :2], name=name))
+        volumes.append(Mark("line", colour, own.filter(status="ok").select("date", "posts")))
+    panels = [Panel(200, lines, "share"), Panel(96, volumes, "count", say("chart.volume"))]
+    title = say("topics.chart", label=say(f"label.{label}"))
+    return Chart(
+        title, say("topics.caption", days=window), days["date"][0], days["date"][-1], panels
+    )
+
+
+def _close_up(marks: list[Mark], series: str) -> Panel:
+    is_count = series == "posts"
+    return Panel(190, marks, "count" if is_count else "share", from_zero=is_count)
+
+
+def fan_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart:
+    own = found.forecasts.of(series)
+    ahead = own.quantiles
+    colour = colours(found.scale).get(series.removeprefix("estimate_"), _INK)
+    past = found.daily.filter(status="ok").select("date", series)
+    start = max(past["date"][0], ahead["ds"][0] - timedelta(112))
+    marks = [
+        Mark("line", colour, past.filter(pl.col("date") >= start), name=say("chart.observed")),
+        Mark("band", colour, ahead.select("ds", "q10", "q90"), 0.16, say("chart.range_80")),
+        Mark("band", colour, ahead.select("ds", "q30", "q70"), 0.3, say("chart.range_40")),
+        Mark("dashes", colour, ahead.select("ds", "q50"), name=say("chart.median")),
+    ]
+    panels = [_close_up(marks, series)]
+    if own.attention.height:
+        attention = Mark("bars", _VOLUME, own.attention.select("ds", "attention"))
+        panels.append(Panel(34, [attention], "none", say("chart.attention")))
+    title = say("forecast.chart", name=name)
+    return Chart(title, "", start, ahead["ds"][-1], panels, ahead=ahead["ds"][0])
+
+
+def backtest_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart | None:
+    days = found.forecasts.of(series).predictions
+    lead = _BACKTEST_LEAD if days.filter(lead=_BACKTEST_LEAD).height >= 7 else 1
+    days = days.filter(lead=lead).sort("ds")
+    if days.height < 2:
+        return None
+    marks = [
+        Mark("band", _PREDICTED, days.select("ds", "q10", "q90"), 0.1),
+        Mark("line", _ACTUAL, days.select("ds", "actual"), name=say("chart.actual")),
+        Mark("line", _PREDICTED, days.select("ds", "q50"), name=say("chart.predicted")),
+    ]
+    residual = days.select("ds", pl.col("actual") - pl.col("q50"))
+    is_count = series == "posts"
+    panels = [
+        _close_up(marks, series),
+        Panel(
+            70,
+            [Mark("bars", _RESIDUAL, residual, name=say("chart.residual"))],
+            "count" if is_count else "points",
+            say("chart.residual_count" if is_count else "chart.residual_share"),
+        ),
+    ]
+    title = say("backtest.chart", name=name, days=lead)
+    return Chart(title, say("backtest.caption"), days["ds"][0], days["ds"][-1], panels)

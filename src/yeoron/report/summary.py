@@ -1,0 +1,135 @@
+"""The first screen's sentences, each computed from the tables."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from yeoron.report.wording import Wording
+from yeoron.series.shares import Z_95
+
+if TYPE_CHECKING:
+    from yeoron.analysis.findings import Findings
+    from yeoron.analysis.shifts import Shift
+
+
+def _ranked(found: "Findings", shares: dict[str, Any]) -> list[str]:
+    return sorted(found.scale.labels, key=lambda label: -shares[f"estimate_{label}"])
+
+
+def headline(found: "Findings", say: Wording) -> str:
+    if found.recent is None:
+        return say("headline.unscored")
+    shares = found.recent.shares
+    first, second = _ranked(found, shares)[:2]
+    if shares[f"low_{first}"] <= shares[f"high_{second}"]:
+        return say("headline.close", first=say(f"label.{first}"), second=say(f"label.{second}"))
+    return say("headline.leads", label=say(f"label.{first}"), share=shares[f"estimate_{first}"])
+
+
+def standing(found: "Findings", say: Wording) -> str:
+    if found.recent is None:
+        return say("standing.unscored")
+    shares = found.recent.shares
+    first, *rest = _ranked(found, shares)
+    others = (
+        say("standing.other", label=say(f"label.{label}"), share=shares[f"estimate_{label}"])
+        for label in rest
+    )
+    return say(
+        "standing.sentence",
+        span=say.span(found.recent.start, found.recent.end),
+        posts=shares["scored"],
+        label=say(f"label.{first}"),
+        others=say("unit.and").join(others),
+        **{part: shares[f"{part}_{first}"] for part in ("estimate", "low", "high")},
+    )
+
+
+def move(shift: "Shift", say: Wording) -> dict[str, Any]:
+    """The values that a sentence about a turning point needs."""
+    return {
+        "label": say(f"label.{shift.label}"),
+        "date": shift.point.date,
+        "before": shift.point.before[shift.label],
+        "after": shift.point.after[shift.label],
+        "moved": say("change.rose" if shift.change > 0 else "change.fell"),
+    }
+
+
+def change(found: "Findings", say: Wording) -> str:
+    if found.shifts:
+        shift = found.shifts[-1]
+        key = "change.only" if len(found.shifts) == 1 else "change.latest"
+        text = say(key, count=len(found.shifts), **move(shift, say))
+        if not all(map(shift.survives, shift.checks)):
+            return text + say("change.fragile")
+        words = shift.words_after[:3]
+        return text + (say("change.words", words=words) if words else say("change.end"))
+    if found.recent is None or found.earlier is None:
+        return say("change.too_short")
+    label = found.scale.labels[0]
+    now, then = found.recent.shares, found.earlier.shares
+    difference = now[f"estimate_{label}"] - then[f"estimate_{label}"]
+    errors = ((row[f"high_{label}"] - row[f"low_{label}"]) / 2 / Z_95 for row in (now, then))
+    key = "change.drift" if abs(difference) > Z_95 * math.hypot(*errors) else "change.steady"
+    return say(key, label=say(f"label.{label}"), change=difference)
+
+
+def outlook(found: "Findings", series: str, name: str, say: Wording) -> str:
+    own = found.forecasts.of(series)
+    row = own.summary.row(0, named=True)
+    if row["method"] == "none":
+        return say("outlook.none", days=row["known_days"])
+
+    def shown(value: float) -> str:
+        return say("unit.posts", count=round(value)) if series == "posts" else f"{value:.0%}"
+
+    if row["chance_higher"] is None:
+        low, high = own.quantiles.select(pl.col("q10").min(), pl.col("q90").max()).row(0)
+        return say("outlook.simple", name=name, low=shown(low), high=shown(high))
+    return say(
+        "outlook.model",
+        name=name,
+        origin=row["origin"],
+        chance=row["chance_higher"],
+        **{edge: shown(row[f"average_{edge}"]) for edge in ("q10", "q50", "q90")},
+    )
+
+
+def measured(found: "Findings", run: dict[str, Any]) -> list[dict[str, Any]]:
+    """The model's test results in the posts' language, those on the likest kind of text first."""
+    posts = found.posts
+    is_news = "kind" in posts.columns and (posts["kind"] == "news").all()
+    kind = "headlines" if is_news else "comments" if run["language"] == "ko" else "tweets"
+    own = [
+        row for row in run["measured"] if str(row.get("language")).lower()[:2] == run["language"]
+    ]
+    return sorted(own, key=lambda row: row["kind"] != kind)
+
+
+def trust(found: "Findings", run: dict[str, Any], say: Wording) -> str:
+    text = say(f"scale.{found.scale.name}.trust", posts=found.posts.height)
+    for row in measured(found, run)[:1]:
+        text += say(
+            "trust.agreement" if row["model_labelled"] else "trust.accuracy",
+            kind=say.name("text_kind", row["kind"]),
+            metric=say.name("metric", row["metric"]),
+            value=row["value"],
+        )
+        break
+    else:
+        text += say("trust.unmeasured")
+    lead = found.forecasts.of(f"estimate_{found.scale.labels[0]}").summary
+    return text + (say("trust.forecast") if lead["verdict"][0] in ("level", "worse") else "")
+
+
+def summary(found: "Findings", run: dict[str, Any], say: Wording) -> list[tuple[str, str]]:
+    label = found.scale.labels[0]
+    name = say("forecast.share", label=say(f"label.{label}"))
+    return [
+        (say("summary.standing"), standing(found, say)),
+        (say("summary.change"), change(found, say)),
+        (say("summary.outlook"), outlook(found, f"estimate_{label}", name, say)),
+        (say("summary.trust"), trust(found, run, say)),
+    ]
