@@ -46,7 +46,13 @@ class Record:
     seconds: float = 0.0
 
 
-def has_fast_bfloat16() -> bool:
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_fast_bfloat16(device: str = "cpu") -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
     # Without these instructions bfloat16 is emulated, many times slower than float32.
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
@@ -59,19 +65,22 @@ def fit(
     schedule: Schedule,
     checkpoint: Path | None = None,
     learning_rates: dict[str, float] | None = None,
+    optimizer: torch.optim.Optimizer | None = None,
 ) -> Record:
     """Train `model`, and leave it in eval mode with the weights of its best dev loss.
 
     `loss_at(step)` must draw its batch from the step number alone, so that a run resumed from
     `checkpoint` sees the batches that an unbroken one would. `learning_rates` gives another rate
-    to the parameters whose names start with a key.
+    to the parameters whose names start with a key. An `optimizer` takes AdamW's place; each of its
+    groups names its learning rate as `peak`.
     """
-    optimizer = _optimizer(model, schedule, learning_rates or {})
+    optimizer = optimizer or _optimizer(model, schedule, learning_rates or {})
     record, best = Record(), _copy_weights(model)
     if checkpoint and checkpoint.exists():
         record, best = _resume(checkpoint, model, optimizer)
         log.info(f"Resuming at step {record.step:,} of {schedule.steps:,}.")
-    low_precision = schedule.mixed_precision and has_fast_bfloat16()
+    device = next(model.parameters()).device.type
+    low_precision = schedule.mixed_precision and has_fast_bfloat16(device)
     started = time.monotonic() - record.seconds
     with progress("Training", schedule.steps - record.step) as advance:
         while record.step < schedule.steps and record.stale_checks != schedule.patience:
@@ -79,7 +88,7 @@ def fit(
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * schedule.rate_factor(record.step)
             model.train()
-            with torch.autocast("cpu", torch.bfloat16, enabled=low_precision):
+            with torch.autocast(device, torch.bfloat16, enabled=low_precision):
                 loss = loss_at(record.step)
             loss.backward()
             nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
@@ -90,7 +99,7 @@ def fit(
             if record.step % schedule.check_every and record.step < schedule.steps:
                 continue
             model.eval()
-            with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=low_precision):
+            with torch.no_grad(), torch.autocast(device, torch.bfloat16, enabled=low_precision):
                 measured = dev_loss()
             record.seconds = time.monotonic() - started
             record.stale_checks += 1
@@ -132,7 +141,7 @@ def _copy_weights(model: nn.Module) -> dict[str, Tensor]:
 def _save(
     path: Path,
     model: nn.Module,
-    optimizer: torch.optim.AdamW,
+    optimizer: torch.optim.Optimizer,
     best: dict[str, Tensor],
     record: Record,
 ) -> None:
@@ -145,7 +154,7 @@ def _save(
 
 
 def _resume(
-    path: Path, model: nn.Module, optimizer: torch.optim.AdamW
+    path: Path, model: nn.Module, optimizer: torch.optim.Optimizer
 ) -> tuple[Record, dict[str, Tensor]]:
     parts: dict[str, dict[str, Any]] = {}
     try:
