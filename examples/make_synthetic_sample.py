@@ -44,10 +44,10 @@ def comment(day, theme, tone, used):
     """A fact and a reaction. A pairing is seldom used twice, or it would be a campaign."""
     pairings = [(pick(theme[tone], day), pick(PHRASES["reactions"][tone])) for _ in range(12)]
     fact, reaction = pairing = min(pairings, key=used.__getitem__)
-    if used[pairing] >= 3 or rng.random() < 0.08:
+    if used[pairing] >= 2 or rng.random() < 0.08:
         return spell(fact)
     used[pairing] += 1
-    opener = pick(PHRASES["openers"][tone]) + " " if rng.random() < 0.3 else ""
+    opener = pick(PHRASES["openers"][tone]) + " " if len(fact) < 16 and rng.random() < 0.5 else ""
     return spell(opener + fact + rng.choice([". ", ". ", ".. ", " "]) + reaction)
 
 

@@ -96,7 +96,7 @@ def campaign_table(posts: pl.DataFrame, scale: Scale) -> pl.DataFrame:
             pl.col("text").n_unique().alias("wordings"),
             authors.alias("authors"),
             pl.col("date").last().alias("last_date"),
-            pl.col("date", "text", scale.column, "file", "row").first(),
+            pl.col("date", "text", scale.column, "file", "row", "^sheet$").first(),
         )
         .sort("campaign")
     )

@@ -47,11 +47,10 @@ def _by_merit(posts: pl.DataFrame, label: str, about: list[str]) -> pl.DataFrame
         .group_by("candidate")
         .agg(likeness=pl.col("weight").sum() / (pl.len() + 2) ** 0.75)
     )
-    # A sentence or two reads best: 80 to 260 bytes, with few tags, links or run-on words.
+    # A plain sentence or two reads best: 80 to 260 bytes, with few tags, links or run-on words.
     readable = pl.min_horizontal((text.str.len_bytes() / 80) ** 2, 1, 260 / text.str.len_bytes())
-    clutter = text.str.count_matches(r"[#@]|https?:|[^\w\s]{3}|[^\s]{16}") + 2
-    typical = (pl.col("likeness").fill_null(0) + 0.01).sqrt()
-    merit = typical * pl.col(f"p_{label}") ** 2 * readable / clutter
+    clutter = text.str.count_matches(r"[#@]|https?:|[ㄱ-ㅣ]+|[!?.,~^;]{2,}|[가-힣]{9,}| [.,]") + 3
+    merit = (pl.col("likeness").fill_null(0) + 0.01) * pl.col(f"p_{label}") * readable / clutter
     ranked = posts.join(likeness, "candidate", "left").sort(
         merit.round(9), "candidate", descending=True
     )

@@ -67,10 +67,11 @@ def _vocabulary(texts: pl.Series) -> list[str]:
         )
     )
     counts = _count(korean, _korean_nouns(korean)) + _count(other, map(_content_words, other))
-    terms = sorted(term for term, count in counts.items() if count > 1)
-    terms = [
-        term for term in terms if not _EMPTY_NOUNS.fullmatch(term) and not re.search(ABUSE, term)
-    ]
+    repeated = pl.Series(
+        sorted(term for term, count in counts.items() if count > 1), dtype=pl.String
+    )
+    polite = repeated.filter(~repeated.str.contains(ABUSE))
+    terms = [term for term in polite if not _EMPTY_NOUNS.fullmatch(term)]
     # A noun that mostly matches the start of other words, as 이자 does 이자식, is dropped.
     matched = dict(_search(pl.concat([korean, other]), terms).explode().value_counts().rows())
     return [term for term in terms if matched.get(term, 0) <= 2 * counts[term]]

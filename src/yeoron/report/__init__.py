@@ -88,10 +88,12 @@ def _short_names(files: pl.Series) -> dict[str, str]:
     return dict(zip(names, short, strict=True))
 
 
-def _posts(table: pl.DataFrame) -> list[dict[str, Any]]:
+def _posts(table: pl.DataFrame, longest: int = days.LONGEST) -> list[dict[str, Any]]:
     """Rows for a template, with what their writers wrote masked."""
     written = [name for name in ("text", "title") if name in table.columns]
-    return table.with_columns(days.shown(pl.col(name)).alias(name) for name in written).to_dicts()
+    return table.with_columns(
+        days.shown(pl.col(name), longest).alias(name) for name in written
+    ).to_dicts()
 
 
 @cache

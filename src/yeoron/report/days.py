@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from yeoron.analysis.findings import Findings
 
 _POSTS_A_DAY = 20
-_LONGEST = 300
+LONGEST = 300
 _BYTES = 5_000_000
 """Years of posts get fewer a day, so that the page stays light enough to mail."""
 
 
-def shown(text: pl.Expr, longest: int = _LONGEST) -> pl.Expr:
+def shown(text: pl.Expr, longest: int = LONGEST) -> pl.Expr:
     """Masked before it is cut, so that a cut cannot leave half a phone number showing."""
     text = masked(text.str.head(longest * 4))
     return (
@@ -27,8 +27,11 @@ def shown(text: pl.Expr, longest: int = _LONGEST) -> pl.Expr:
 def day_data(found: "Findings", files: dict[str, str], say: Wording) -> dict[str, Any]:
     scale = found.scale
     order = pl.int_range(pl.len()).shuffle(seed=0).rank("ordinal").over("date")
+    file = pl.col("file").cast(pl.String).replace_strict(files)
+    if "sheet" in found.posts.columns:
+        file = pl.concat_str(file, "sheet", separator=" ", ignore_nulls=True)
     sample = (
-        found.posts.select("date", "text", "file", "row", scale.column, order=order)
+        found.posts.select("date", "text", file, "row", scale.column, order=order)
         .filter(pl.col("order") <= _POSTS_A_DAY)
         .with_columns(shown(pl.col("text")))
         .sort("order", "date")
@@ -36,9 +39,9 @@ def day_data(found: "Findings", files: dict[str, str], say: Wording) -> dict[str
     # In the page's script, each of these characters takes six bytes.
     size = pl.col("text").str.len_bytes() + 5 * pl.col("text").str.count_matches(r"[<>&'\"\\]") + 30
     sample = sample.filter(size.cum_sum() <= _BYTES)
-    number = {file: index for index, file in enumerate(files)}
+    number = {name: index for index, name in enumerate(sample["file"].unique().sort())}
     posts = {
-        day: [[text, label, number.get(file), row] for _, text, file, row, label, _ in rows.rows()]
+        day: [[text, label, number[name], row] for _, text, name, row, label, _ in rows.rows()]
         for (day,), rows in sample.group_by("date")
     }
     days = {}
@@ -57,7 +60,7 @@ def day_data(found: "Findings", files: dict[str, str], say: Wording) -> dict[str
     words = ("unknown", "thin", "partial", "ok", "count", "sample", "row")
     return {
         "days": days,
-        "files": list(files.values()),
+        "files": list(number),
         "labels": [[label, say(f"label.{label}")] for label in scale.labels],
         "words": {word: say(f"day.{word}") for word in words},
     }

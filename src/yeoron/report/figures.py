@@ -56,6 +56,9 @@ def _volume(days: pl.DataFrame, say: Wording) -> Panel:
     doubtful = days.filter(pl.col("status").is_in(["thin", "partial"])).select("date", "posts")
     if doubtful.height:
         marks.append(Mark("bars", _FAINT, doubtful, name=say("chart.incomplete")))
+    unknown = days.filter(status="unknown").select("date", posts=0)
+    if unknown.height:
+        marks.append(Mark("dots", _INK, unknown, 0.6, say("chart.unknown")))
     return Panel(56, marks, "count", say("chart.volume"))
 
 
@@ -87,7 +90,7 @@ def main_chart(found: "Findings", say: Wording) -> Chart:
             Mark("dashes", colour, own.select("ds", "q50")),
         ]
     start = days["date"][0]
-    end = max([days["date"][-1], *ahead["ds"].tail(1)])
+    end = ahead["ds"][-1] if ahead.height else days["date"][-1]
     flags = [(shift.point.date, str(number)) for number, shift in enumerate(found.shifts, 1)]
     flags += [(day, event_letter(index)) for index, day in enumerate(found.events["date"])]
     return Chart(

@@ -57,15 +57,25 @@ def move(shift: "Shift", say: Wording) -> dict[str, Any]:
     }
 
 
+def _latest_shift(shifts: list["Shift"], say: Wording) -> str:
+    """A move that only undoes the one before is told as the end of that one."""
+    shift, ending = shifts[-1], say("change.end")
+    if len(shifts) > 1:
+        previous = shifts[-2]
+        level = shift.point.after[previous.label]
+        undone = abs(level - previous.point.before[previous.label]) < abs(previous.change) / 3
+        if undone and shift.point.start == previous.point.date:
+            shift, ending = previous, say("change.back", level=level, date=shift.point.date)
+    if not all(map(shift.survives, shift.checks)):
+        reason = say("change.fragile")
+    else:
+        reason = say("change.words", words=shift.words_after[:3]) if shift.words_after else ""
+    return say("change.moved", reason=reason, **move(shift, say)) + ending
+
+
 def change(found: "Findings", say: Wording) -> str:
     if found.shifts:
-        shift = found.shifts[-1]
-        key = "change.only" if len(found.shifts) == 1 else "change.latest"
-        text = say(key, count=len(found.shifts), **move(shift, say))
-        if not all(map(shift.survives, shift.checks)):
-            return text + say("change.fragile")
-        words = shift.words_after[:3]
-        return text + (say("change.words", words=words) if words else say("change.end"))
+        return _latest_shift(found.shifts, say)
     if found.recent is None or found.earlier is None:
         return say("change.too_short")
     label = found.scale.labels[0]
@@ -93,6 +103,7 @@ def outlook(found: "Findings", series: str, name: str, say: Wording) -> str:
         name=name,
         origin=row["origin"],
         chance=row["chance_higher"],
+        record=say(f"outlook.{row['verdict']}"),
         **{edge: shown(row[f"average_{edge}"]) for edge in ("q10", "q50", "q90")},
     )
 
@@ -109,19 +120,15 @@ def measured(found: "Findings", run: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def trust(found: "Findings", run: dict[str, Any], say: Wording) -> str:
-    text = say(f"scale.{found.scale.name}.trust", posts=found.posts.height)
+    accuracy = say("trust.unmeasured")
     for row in measured(found, run)[:1]:
-        text += say(
+        accuracy = say(
             "trust.agreement" if row["model_labelled"] else "trust.accuracy",
             kind=say.name("text_kind", row["kind"]),
             metric=say.name("metric", row["metric"]),
             value=row["value"],
         )
-        break
-    else:
-        text += say("trust.unmeasured")
-    lead = found.forecasts.of(f"estimate_{found.scale.labels[0]}").summary
-    return text + (say("trust.forecast") if lead["verdict"][0] in ("level", "worse") else "")
+    return say(f"scale.{found.scale.name}.trust", posts=found.posts.height, accuracy=accuracy)
 
 
 def summary(found: "Findings", run: dict[str, Any], say: Wording) -> list[tuple[str, str]]:

@@ -73,7 +73,7 @@ def _noise(values: np.ndarray, posts: np.ndarray) -> np.ndarray:
     # Try each mix of the two parts, and keep the one under which the steps are likeliest.
     lasting = np.median(sampling) * np.array([0.1, 0.25, 0.5, 1, 2, 4, 8, 32])[:, None, None]
     relative = steps / (sampling + lasting)
-    relative = np.minimum(relative, 20 * np.median(relative, axis=1, keepdims=True))  # Not shifts.
+    relative = np.minimum(relative, 10 * relative.mean(axis=1, keepdims=True))  # Less the shifts.
     size = relative.mean(axis=1) + 1e-12
     best = (np.log(size) + np.log(sampling + lasting).mean(axis=1)).argmin(axis=0)
     variance = size[best, np.arange(values.shape[1])] * (1 / posts[:, None] + lasting[best, 0, 0])

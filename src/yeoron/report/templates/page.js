@@ -30,7 +30,7 @@ function showDay(day) {
     const quote = add(list, "blockquote", "", label ?? "");
     add(quote, "p", text);
     const name = labels.find(([code]) => code === label)?.[1];
-    add(quote, "footer", [name, `${files[file]} ${fill(words.row, row)}`].filter(Boolean).join(" · "));
+    add(quote, "footer", [name, `${files[file]} ${fill(words.row, String(row))}`].filter(Boolean).join(" · "));
   }
   panel.hidden = false;
   list.scrollTop = 0;
