@@ -12,8 +12,8 @@ Series that add up on every day to another in the same table, and shares that ad
 recognised, and their `q50` add up likewise.
 """
 
-from yeoron.forecasting.model import Forecaster, open_forecaster
 from yeoron.forecasting.ahead import Outlook, forecast, outlook
+from yeoron.forecasting.model import Forecaster, open_forecaster
 from yeoron.forecasting.rolling import Backtest, backtest
 
 __all__ = [

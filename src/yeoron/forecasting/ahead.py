@@ -21,7 +21,7 @@ from yeoron.forecasting.model import (
     open_forecaster,
 )
 from yeoron.forecasting.parts import reconcile
-from yeoron.forecasting.table import read_series
+from yeoron.forecasting.table import name_of, read_series
 from yeoron.forecasting.windows import FUTURE, PAST, QUANTILES, Floats, Panel, Windows
 from yeoron.progress import log
 
@@ -159,11 +159,12 @@ def forecast(
     method = result._prediction.method
     too_few = f"fewer than {DAYS_FOR_RANGE} known days in the year before the last row"
     if (method == NONE).all():
-        name = series if isinstance(series, str | Path) else "The table of series"
-        raise YeoronError(f"{name}: no forecast, as each series has {too_few}. Add more days.")
+        raise YeoronError(
+            f"{name_of(series)}: no forecast, as each series has {too_few}. Add more days."
+        )
     reasons = {
         NONE: f"No forecast for {{}}: {too_few}.",
-        SIMPLE: f"Only a wide simple range for {{}}: fewer than {DAYS_FOR_MODEL} recent known days.",
+        SIMPLE: f"Only a wide simple range for {{}}: under {DAYS_FOR_MODEL} recent known days.",
     }
     for code, reason in reasons.items():
         names = result._names.filter(method == code)

@@ -48,6 +48,11 @@ def year_end(days: Integers) -> Floats:
     return np.stack(marks, axis=-1).astype(np.float32)[days - days.min()]
 
 
+def days_off(holiday: Floats, year_end_marks: Floats) -> Floats:
+    """How nearly each day is a day off, from 0 to 1."""
+    return np.maximum(holiday, year_end_marks @ np.array([0.8, 0.25, 0.8], np.float32))
+
+
 def weekday(days: Integers) -> Integers:
     """0 for Monday."""
     return (days + 3) % 7

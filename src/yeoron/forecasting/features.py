@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yeoron.forecasting.calendar import public_holidays, weekday, year_end
+from yeoron.forecasting.calendar import days_off, public_holidays, weekday, year_end
 from yeoron.forecasting.scale import Scale, faded_mean, fading
 from yeoron.forecasting.windows import FUTURE, PAST, Floats, Windows, day_weights
 
@@ -35,11 +35,11 @@ def network_inputs(
     volume = np.arcsinh(2 * (log_posts - faded_mean(log_posts, has_posts, 20))) * has_posts
 
     days = calendar_days(windows)
-    holiday = public_holidays(days, countries)
+    holiday, marks = public_holidays(days, countries), year_end(days)
     weekend = (usual * (weekday(days[:, :7]) >= 5)).sum(axis=1, keepdims=True) / 2
     # What a holiday would change if it were just like this series' weekends.
-    day_off = holiday * np.tile(weekend - usual, days.shape[1] // 7)
-    calendar = [holiday, day_off, *np.moveaxis(year_end(days), -1, 0)]
+    day_off = days_off(holiday, marks) * np.tile(weekend - usual, days.shape[1] // 7)
+    calendar = [holiday, day_off, *np.moveaxis(marks, -1, 0)]
 
     recent = [x * trust, adjusted * trust, known, trust, volume]
     year_ago, was_known = adjusted[:, _YEAR_AGO], known[:, _YEAR_AGO]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from yeoron.forecasting.windows import MEDIAN, PAST, Floats, Integers, Windows
+from yeoron.forecasting.windows import MEDIAN, PAST, Flags, Floats, Integers, Windows
 
 _MOST_SEARCHED = 16
 """Up to this many series, every subset is tried; above it, only all of them together."""
 _SHARE_ROUNDING = 0.0016  # Three shares rounded to a tenth of a percent.
-_BLEND = np.random.default_rng(0).dirichlet(np.ones(PAST))
+_BLEND = np.random.default_rng(0).random((PAST, 2)) ** [1, 40]
 
 
 def reconcile(windows: Windows, daily: Floats) -> None:
@@ -17,7 +17,7 @@ def reconcile(windows: Windows, daily: Floats) -> None:
 
     The sums are looked for in the windows, so nothing after an origin has a say.
     """
-    live = np.flatnonzero(np.nan_to_num(windows.y).any(axis=1) & ~np.isnan(daily[:, 0, 0]))
+    live = np.flatnonzero((windows.y > 0).any(axis=1) & ~np.isnan(daily[:, 0, 0]))
     live = live[np.argsort(windows.origin[live], kind="stable")]
     for rows in np.split(live, np.flatnonzero(np.diff(windows.origin[live])) + 1):
         if len(rows) < 2:
@@ -30,41 +30,41 @@ def reconcile(windows: Windows, daily: Floats) -> None:
 
 def _sums(y: Floats, is_share: bool) -> Iterator[tuple[int | None, Integers]]:
     """Each total (None for the 1 that shares make) with its parts, wholes before their parts."""
-    # One number stands for each series, so that a subset is ruled out by one comparison.
-    marks = np.nan_to_num(y) @ _BLEND
+    tolerance = _SHARE_ROUNDING if is_share else 1e-9
+    wholes = y * 0 + 1 if is_share else y
     free = np.ones(len(y), bool)
-    if is_share:
-        patterns = {row.tobytes(): row for row in ~np.isnan(y)}.values()
-        wholes = [(None, np.where(known, 1.0, np.nan)) for known in patterns]
-    else:
-        wholes = [(int(row), y[row]) for row in np.argsort(-marks, kind="stable")]
-    searched = len(y) <= _MOST_SEARCHED
-    sums = np.zeros(1)
-    for mark in marks if searched else []:
-        sums = np.concatenate([sums, sums + mark])
-    for total, whole in wholes if searched else wholes[:1]:
-        if searched:
-            mark = np.nan_to_num(whole) @ _BLEND
-            subsets = np.flatnonzero(np.abs(sums - mark) <= mark * _tolerance(is_share))
-            subsets = subsets[np.argsort(np.bitwise_count(subsets), kind="stable")]
-            candidates = (subsets[:, None] >> np.arange(len(y)) & 1).astype(bool)
-        else:
-            candidates = (np.arange(len(y)) != total)[None]
-        for members in candidates[candidates.sum(axis=1) >= (2 if is_share else 1)]:
-            if (total is not None and members[total]) or not free[members].all():
-                continue
-            if np.allclose(y[members].sum(axis=0), whole, _tolerance(is_share), 0, equal_nan=True):
-                if members.sum() > 1:
-                    free[members] = False
-                    yield total, np.flatnonzero(members)
+    for row, members in _candidates(y, wholes, tolerance):
+        # A whole of shares takes its known days from one of its parts; a total is no part.
+        if members[row] != is_share or not free[members].all():
+            continue
+        if np.allclose(y[members].sum(axis=0), wholes[row], tolerance, 0, equal_nan=True):
+            free[members] = False
+            yield None if is_share else row, np.flatnonzero(members)
 
 
-def _tolerance(is_share: bool) -> float:
-    return _SHARE_ROUNDING if is_share else 1e-9
+def _candidates(y: Floats, wholes: Floats, tolerance: float) -> Iterator[tuple[int, Flags]]:
+    """Subsets that may add up to a whole: the largest wholes first, then the smallest subsets."""
+    # Two numbers stand for each series, so that most subsets are ruled out at a glance.
+    marks, targets = np.fmax(y, 0) @ _BLEND, np.fmax(wholes, 0) @ _BLEND
+    rows = np.argsort(-targets[:, 0], kind="stable")
+    if len(y) > _MOST_SEARCHED:
+        yield int(rows[0]), np.ones(len(y), bool)
+        yield int(rows[0]), np.arange(len(y)) != rows[0]
+        return
+    sums = np.zeros((2, 1))
+    for mark in marks:
+        sums = np.hstack([sums, sums + mark[:, None]])
+    for row in rows.tolist():
+        first, second = targets[row]
+        subsets = np.flatnonzero(np.abs(sums[0] - first) <= first * tolerance)
+        subsets = subsets[np.abs(sums[1, subsets] - second) <= second * tolerance]
+        for subset in sorted(subsets.tolist(), key=int.bit_count):
+            if subset.bit_count() > 1:
+                yield row, (subset >> np.arange(len(y)) & 1).astype(bool)
 
 
 def _fit(parts: Floats, whole: Floats | float, is_share: bool) -> Floats:
-    """Move each part's median to its portion of the whole; its range moves along."""
+    """Move each part's median to its portion of the whole."""
     medians = parts[:, :, MEDIAN]
     portions = medians + 1e-9 * (parts.mean(axis=2) + 1e-9) * (medians.sum(axis=0) == 0)
     wanted = (portions / portions.sum(axis=0) * whole)[:, :, None]

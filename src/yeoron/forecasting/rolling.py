@@ -9,19 +9,15 @@ import numpy as np
 import polars as pl
 
 from yeoron.errors import YeoronError
+from yeoron.forecasting.ahead import as_dates, check_horizon
 from yeoron.forecasting.baselines import BASELINES, pinball
 from yeoron.forecasting.model import MODEL, Forecaster, fits_model, open_forecaster
-from yeoron.forecasting.ahead import as_dates, check_horizon
 from yeoron.forecasting.parts import reconcile
 from yeoron.forecasting.table import read_series
+from yeoron.forecasting.verdicts import METHODS, describe, score_methods, summarise
 from yeoron.forecasting.windows import HIGH, LOW, MEDIAN, PAST, QUANTILES, Integers, Panel
 from yeoron.progress import log, progress
 
-BETTER, LEVEL, WORSE, TOO_SHORT = "better", "level", "worse", "too_short"
-MARGIN = 0.03
-"""A loss within this fraction of the best baseline's is called level with it."""
-DAYS_FOR_VERDICT = 14
-METHODS = (MODEL, *BASELINES)
 _MOST_ORIGINS, _FEWEST_ORIGINS, _WINDOWS_IN_ALL, _WINDOWS_AT_ONCE = 180, 14, 50_000, 4096
 
 
@@ -38,11 +34,15 @@ class Backtest:
     model's `loss`, `error` and `coverage`, `best_baseline`, `skill` (1 - loss / that baseline's)
     and `verdict`: "better", "level" (within 3%), "worse", or "too_short" (under 14 days)."""
 
+    def __str__(self) -> str:
+        """The scores and verdicts in words, as `yeoron backtest` prints them."""
+        return describe(self.scores, self.summary)
+
 
 def backtest(
     series: Any,
     *,
-    kind: str,
+    kind: str | None = None,
     horizon: int = 14,
     origins: int | None = None,
     forecaster: str | Path | Forecaster | None = None,
@@ -51,8 +51,9 @@ def backtest(
 ) -> Backtest:
     """Forecast from each of the last `origins` days, seeing only the days up to it.
 
-    Takes what `forecast` takes. `origins` defaults to 180, or fewer for hundreds of series. An
-    origin needs 14 known days, so a short series gives no rows and the verdict "too_short".
+    Takes what `forecast` takes; with no `kind`, values from 0 to 1 are shares. `origins` defaults
+    to 180, or fewer for hundreds of series. An origin needs 14 known days, so a short series gives
+    no rows and the verdict "too_short".
     """
     check_horizon(horizon)
     if origins is not None and origins < 1:
@@ -73,9 +74,9 @@ def backtest(
             advance(len(piece))
     days = pl.concat(pieces).sort("series", "origin", "lead")
     days = days.select(panel.names.gather(days["series"]), pl.exclude("series"))
-    scores = _scores(days)
+    scores = score_methods(days)
     predictions = days.select("unique_id", "origin", "ds", "lead", "actual", *QUANTILES)
-    return Backtest(predictions, scores, _summary(panel.names, predictions, scores))
+    return Backtest(predictions, scores, summarise(panel.names, predictions, scores))
 
 
 def _origins(panel: Panel, count: int, model: Forecaster) -> tuple[Integers, Integers]:
@@ -128,48 +129,3 @@ def _predict(
             actual <= quantiles[:, HIGH]
         )
     return pl.DataFrame(columns)
-
-
-def _scores(days: pl.DataFrame) -> pl.DataFrame:
-    measures = ("loss", "error", "coverage")
-    return (
-        days.group_by("unique_id", maintain_order=True)
-        .agg(
-            pl.concat_list(pl.col(f"{measure} {method}").mean() for method in METHODS).alias(
-                measure
-            )
-            for measure in measures
-        )
-        .select("unique_id", pl.lit(list(METHODS)).alias("method"), *measures)
-        .explode("method", *measures)
-    )
-
-
-def _summary(names: pl.Series, predictions: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
-    sizes = predictions.group_by("unique_id").agg(
-        origins=pl.col("origin").n_unique(), days=pl.col("ds").n_unique()
-    )
-    best = (
-        scores.filter(pl.col("method") != MODEL)
-        .sort("loss", maintain_order=True)
-        .unique("unique_id", keep="first")
-        .select("unique_id", best_baseline="method", best_loss="loss")
-    )
-    summary = names.to_frame()
-    for part in (sizes, scores.filter(method=MODEL).drop("method"), best):
-        summary = summary.join(part, on="unique_id", how="left", maintain_order="left")
-    loss, best_loss = pl.col("loss"), pl.col("best_loss")
-    return (
-        summary.with_columns(pl.col("origins", "days").fill_null(0))
-        .with_columns(
-            skill=pl.when(best_loss > 0).then(1 - loss / best_loss),
-            verdict=pl.when(pl.col("days") < DAYS_FOR_VERDICT)
-            .then(pl.lit(TOO_SHORT))
-            .when(loss < (1 - MARGIN) * best_loss)
-            .then(pl.lit(BETTER))
-            .when(loss > (1 + MARGIN) * best_loss)
-            .then(pl.lit(WORSE))
-            .otherwise(pl.lit(LEVEL)),
-        )
-        .drop("best_loss")
-    )
