@@ -77,7 +77,7 @@ def test_options_override_the_columns(save):
     ("content", "message"),
     [
         ("date,author\n2025-03-01,kim\n2025-03-02,lee\n", "'date', 'author'.*--text-column"),
-        (f"text,likes\n{A},1742533500\n", "--date-column"),
+        (f"text,likes,sentiment\n{A},1742533500,0\n", "no column.*--date-column"),
         (f"수집일,text\n2025-03-01,{A}\n", "--date-column"),
         (f"date,text,title\n2025-03-01,,{A}\n2025-03-02,,{B}\n", "no text in column 'text'"),
         (f"date,text\n어제,{A}\n3일 전,{B}\n2025-03-01,{A}\n", "2 of 3 rows.*row 2 .'어제'"),
@@ -127,6 +127,27 @@ def test_half_an_emoji_in_the_bytes(save):
     assert found(save(CLEAN.encode()[:-1] + "😀".encode()[:2] + b"\n")) == EXPECTED
 
 
+def test_rows_in_another_encoding_are_named(save):
+    corpus = read_corpus(save((CLEAN + BODY * 5).encode() + BODY.encode("cp949")))
+    assert corpus.skipped.filter(reason="damaged row")["row"].to_list() == [14, 15]
+
+
+def test_a_second_header_does_not_hide_the_rows_above_it(save):
+    corpus = read_corpus(save(f"when,what\n{BODY}2025-03-03,{A}\ndate,text\n2025-03-04,{B}\n"))
+    assert (corpus.rows_used, corpus.rows_skipped) == (4, {"unreadable date": 1})
+
+
+def test_likes_and_ids_as_they_are_shown(save):
+    likes = ["1,200", "1.200", "1.2K", "3만", "많음"]
+    lines = [
+        f'{{"id": 189999999999999900{n}.0, "date": "2025-03-01", "text": "a", "likes": "{k}"}}\n'
+        for n, k in enumerate(likes)
+    ]
+    posts = read(save("".join(lines)))
+    assert posts["likes"].to_list() == [1200, 1200, 1200, 30_000, None]
+    assert posts["id"][1] == "1899999999999999001"
+
+
 def test_sheets_of_posts_beside_notes(workbook):
     corpus = read_corpus(
         workbook(
@@ -171,6 +192,11 @@ RECORDS = [{"date": "2025-03-01", "text": A}, {"date": "2025-03-02", "text": B}]
         json.dumps([RECORDS[0], {"created_at": "2025-03-02", "body": B}]),
         "".join(json.dumps({"items": [r]}, indent=1) for r in RECORDS),
         "// exported\n" + ",\n".join(map(json.dumps, RECORDS)),
+        "_callback("
+        + json.dumps({"message": "ok", "date": "2025", "result": {"list": RECORDS}})
+        + ");",
+        "window.YTD.tweets.part0 = " + json.dumps([{"tweet": r | {"urls": []}} for r in RECORDS]),
+        json.dumps([r | {"items": [], "data": {"score": 1}} for r in RECORDS]),
         "\r".join(map(json.dumps, RECORDS)),
         *(pd.DataFrame(RECORDS).to_json(orient=o) for o in ("columns", "split", "index", "table")),
     ],
@@ -184,6 +210,8 @@ def test_folders_patterns_and_archives(save, tmp_path):
     save(gzip.compress(json.dumps(RECORDS[1]).encode()), "in/more/b.jsonl.gz")
     save("Collected in March.\nAsk the office.\n", "in/README.txt")
     save(b"\0\1", "in/~$a.xlsx")
+    save("date,text\n", "in/quiet day.csv")
+    save("", "in/failed.json")
     save("{}", "in/out/run.json")
     save(f"date,text\n2025-03-09,{A}\n", "in/out/old.csv")
     assert found(tmp_path / "in") == found([first, tmp_path / "in/**/*.gz", first]) == EXPECTED

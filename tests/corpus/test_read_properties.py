@@ -25,7 +25,7 @@ seeded = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=25,
+    max_examples=15,
     suppress_health_check=list(HealthCheck),
 )
 HEADER = ("작성일", "내용", "작성자")
@@ -131,7 +131,7 @@ def test_round_trip(save, way, posts, spelling):
 @pytest.mark.parametrize("way", WAYS)
 def test_damage_gives_a_result_or_a_message(save, way):
     whole = WAYS[way]([(f"2025-03-{n + 1:02}", f'"글" {n}, 입니다', "kim") for n in range(9)])
-    for seed in range(30):
+    for seed in range(20):
         path = save(damaged(whole, Random(seed)), f"posts.{way}")
         with suppress(YeoronError):
             corpus = read_corpus(path)

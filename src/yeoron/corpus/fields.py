@@ -7,7 +7,7 @@ from yeoron.corpus.columns import Columns
 from yeoron.corpus.dates.clocks import CLOCK
 from yeoron.corpus.dates.stamps import as_cells, parse_stamps
 from yeoron.corpus.formats.sheet import Sheet
-from yeoron.corpus.numbers import parse_numbers
+from yeoron.corpus.numbers import parse_counts
 from yeoron.corpus.text import clean, is_deleted
 
 
@@ -72,13 +72,20 @@ def details(table: pl.DataFrame, columns: Columns) -> list[pl.Series]:
     for role in ("author", "source", "likes", "id", "url"):
         if not columns[role]:
             continue
-        cells = cells_of(table, columns[role]).str.strip_chars()
+        cells = cells_of(table, columns[role])
         if role == "likes":
-            cells = parse_numbers(cells, strict=False).round().cast(pl.Int64, strict=False)
-        elif role == "id":  # Exports wrap ids so that Excel leaves them alone; pandas adds ".0".
-            cells = cells.str.strip_chars("\"'=").str.strip_suffix(".0")
-            cells = cells.set(cells == "", None)
-        elif role != "url":
+            cells = parse_counts(cells)
+        elif role in ("id", "url"):
+            cells = _unwrapped(cells)
+        else:
             cells = clean(cells)
         fields.append(cells.alias(role))
     return fields
+
+
+def _unwrapped(ids: pl.Series) -> pl.Series:
+    """Exports put ids in quotes so that Excel leaves them alone, and pandas adds ".0"."""
+    if ids.cast(pl.UInt64, strict=False).null_count() == ids.null_count():
+        return ids
+    ids = ids.str.strip_chars_start(" \"'=").str.strip_chars_end(' "').str.strip_suffix(".0")
+    return ids.set(ids == "", None)

@@ -3,8 +3,8 @@
 import polars as pl
 
 _LINKS_AND_TAGS = r"https?://\S+|www\.\S+|[@#][A-Za-z0-9_.]+"
-_OTHER_LETTER = r"[\p{L}--\p{Latin}--\p{Hangul}--\p{Common}]"
-_KANA = r"[\p{Hiragana}\p{Katakana}]"
+_OTHER_LETTER = r"[\p{L}--\p{Latin}--\p{Hangul}--\p{Common}--\p{Lm}]"
+_KANA = r"[\p{Hiragana}\p{Katakana}--\p{Lm}]"
 
 # Frequent words that are rare in English text, so "die", "son" and "per" are left out.
 _FOREIGN_WORDS = """

@@ -6,8 +6,8 @@ MB = 2**20
 
 CELL_BYTES = 5 * MB
 COLUMNS = 2_000
-CELLS = 500_000_000
-SHEET_CELLS = 50_000_000  # Empty ones too: a sheet is loaded as one dense rectangle.
+ROWS = 50_000_000
+EMPTY_CELLS = 50_000_000
 NESTING = 200  # Fixed by the JSON parser.
 ARCHIVE_NESTING = 3
 UNPACKED_BYTES = 4096 * MB
@@ -21,11 +21,14 @@ def too_large(
     return YeoronError(f"it is over the limit of {excess}. {fix}")
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, size: int | None = None) -> None:
+    """`size` is the bytes that hold the cells: an empty cell costs memory, but few bytes."""
     if columns > COLUMNS:
         raise too_large(f"{COLUMNS:,} columns")
-    if rows * max(columns, 10) > CELLS:
-        raise too_large(f"{CELLS // 10:,} rows or {CELLS:,} cells")
+    if rows > ROWS:
+        raise too_large(f"{ROWS:,} rows")
+    if size is not None and rows * max(columns, 4) > max(EMPTY_CELLS, 2 * size):
+        raise too_large(f"{EMPTY_CELLS:,} empty cells", "Delete the empty rows and columns.")
 
 
 def check_cell(size: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import polars as pl
@@ -13,15 +14,17 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def find_columns(table: pl.DataFrame, names: Iterable[str]) -> list[str]:
+    """The columns with these names, in the names' order, whatever their case and punctuation."""
+    columns = table.columns
+    exact, loose = set(columns), {key(column) or column: column for column in reversed(columns)}
+    found = (name if name in exact else loose.get(key(name)) for name in names)
+    return [column for column in dict.fromkeys(found) if column is not None]
+
+
 def find_column(table: pl.DataFrame, *names: str) -> str | None:
-    """The column with the first of these names, whatever its case, spaces and underscores."""
-    columns = {key(column): column for column in reversed(table.columns)}
-    for name in names:
-        if name in table.columns:
-            return name
-        if key(name) and key(name) in columns:
-            return columns[key(name)]
-    return None
+    """The column with the first of these names that the table has."""
+    return next(iter(find_columns(table, names)), None)
 
 
 def _names(words: str) -> tuple[str, ...]:
@@ -40,7 +43,7 @@ TEXT = (
     *_names(
         "text 텍스트 tweet 트윗 트윗내용 posttext postcontent postbody 글내용 게시글내용 "
         "게시물내용 본문 내용 본문내용 body content contents selftext 의견 의견내용 "
-        "민원내용 청원내용 "
+        "민원내용 민원요지 청원내용 청원요지 제안내용 신청내용 "
         "reviewtext review 리뷰 리뷰내용 후기 message 메시지 textdisplay document sentence 문장 "
         "comments post 게시글 글 원문 opinion feedback reply"
     ),
@@ -48,9 +51,10 @@ TEXT = (
 )
 # These hold the post only where nothing above does.
 LESSER_TEXT = _names("caption description snippet summary 요약 excerpt 답변 response")
+BODY = (*_names("본문 내용 body content text"), *LESSER_TEXT)
 TEXT_HINT = re.compile("내용|본문|댓글|의견|리뷰|text|comment|body|content|message|review|opinion")
 NOT_TEXT = re.compile(
-    "키워드|특성|태그|소개|프로필|주소|이름|성명|작성자|검색어|언론사|분류|"
+    "키워드|특성|태그|소개|프로필|주소|이름|성명|작성자|검색어|언론사|분류|답변내용|처리|"
     "keyword|phrases|tags$|bio$|profile|address|location|name$|query|^(user|author|account)"
 )
 
@@ -62,7 +66,8 @@ DATE = _names(
     "published posted 작성시간 작성시각 time 시간 시각 day ds"
 )
 DATE_HINT = re.compile(
-    "날짜|일자|일시|시간|시각|일$|date|time|stamp|epoch|created|published|posted|utc|^ts$|dt$|^when$"
+    "날짜|일자|일시|시간|시각|일$|(?<!candi)date|(?<!sen)time|stamp|epoch|created|"
+    "published|posted|^utc|utc$|^ts$|dt$|^when$"
 )
 # When the post was fetched, or its writer joined, rather than when it was written.
 NOT_DATE = re.compile(
@@ -70,11 +75,14 @@ NOT_DATE = re.compile(
     "search|joined|birth|^(user|author|account)"
 )
 # When the article appeared or the post was edited: right only where nothing is better.
-LESSER_DATE = re.compile("기사|뉴스|영상|수정|article|news|video|parent|updat|edit|modif|index")
+LESSER_DATE = re.compile(
+    "기사|뉴스|영상|수정|처리|답변|종료|article|news|video|parent|updat|edit|modif|index"
+)
 CLOCK = _names("time 시간 시각 작성시간 작성시각 등록시간 hour")
 
 HEADLINE = _names("기사제목 뉴스제목 헤드라인 headline articletitle newstitle")
 PRESS = _names("언론사 언론사명 신문사 매체 매체명 press publisher publication outlet newspaper")
+SIGNS_OF_PRESS = (*PRESS, "originallink", "기자")
 DETAILS = {
     "title": (
         *_names("title 제목 글제목 게시글제목 posttitle videotitle 영상제목 subject"),

@@ -1,23 +1,19 @@
 """Many files to one table of posts, with an account of every row."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from yeoron.corpus.columns import MissingColumnError, choose_columns
 from yeoron.corpus.dates import zones
 from yeoron.corpus.files import Files, find_files, printable
-from yeoron.corpus.formats import open_sheets
-from yeoron.corpus.formats.sheet import Sheet, about
-from yeoron.corpus.frames import Frame, is_frame, sheet_of_frame
+from yeoron.corpus.frames import Frame
+from yeoron.corpus.gathering import gather_tables
 from yeoron.corpus.repeats import is_repeat
-from yeoron.corpus.rows import Overrides, first_reason, rows_of
+from yeoron.corpus.rows import Overrides, first_reason
 from yeoron.corpus.selection import Day, Selection, Words
 from yeoron.errors import YeoronError
-from yeoron.progress import log, progress
+from yeoron.progress import log
 
 _POSTS = (
     *("date", "text", "file", "row", "sheet", "kind"),
@@ -66,7 +62,7 @@ def read_corpus(
     """Read files, folders, patterns or a data frame. Every row ends in `posts` or `skipped`."""
     zone = zones.parse_zone(tz) if tz else None
     selection = Selection(since, until, match, exclude)
-    tables = list(_tables(files, Overrides(text_column, date_column, date_format)))
+    tables = list(gather_tables(files, Overrides(text_column, date_column, date_format)))
     choices = [choice for _, choice in tables]
     if not any(choice["rows"] for choice in choices):
         raise YeoronError(f"{_named(files, choices)}: there are no rows of posts. Export it again.")
@@ -107,56 +103,13 @@ def read(files: Files | Frame, **options: Any) -> pl.DataFrame:
     return read_corpus(files, **options).posts
 
 
-def _tables(
-    files: Files | Frame, overrides: Overrides
-) -> Iterator[tuple[pl.DataFrame, dict[str, Any]]]:
-    if is_frame(files):
-        with about("the table"):
-            yield rows_of(sheet_of_frame(files), overrides)
-        return
-    found = find_files(files)
-    with progress("Reading", len(found)) as advance:
-        for path, named in found.items():
-            yield from _tables_in(path, named, overrides)
-            advance(1)
-
-
-def _tables_in(
-    path: Path, named: bool, overrides: Overrides
-) -> list[tuple[pl.DataFrame, dict[str, Any]]]:
-    """Notes beside the posts are passed over: another tab, or another file in a folder or zip."""
-    tables, notes = [], []
-    for sheet in open_sheets(path):
-        try:
-            with about(sheet.label):
-                tables.append(rows_of(sheet, overrides))
-        except MissingColumnError as error:
-            if _has_undated_posts(sheet):
-                raise
-            notes.append((sheet.table.height, sheet.label, error))
-    if named and not tables:
-        raise max(notes, key=lambda note: note[0])[2]
-    for _, label, _ in notes:
-        log.warning(f"{label}: left out, because it is not a table of dated posts.")
-    return tables
-
-
-def _has_undated_posts(sheet: Sheet) -> bool:
-    """Whether passing over this table would lose posts."""
-    columns = choose_columns(sheet.table, sheet.source)
-    has_text = bool(columns["text"]) and not columns.text_is_guessed and sheet.table.width > 1
-    return has_text and (bool(columns["date"]) or sheet.table.height > 30 or not sheet.name)
-
-
 def _with_days(rows: pl.DataFrame, zone: zones.Zone | None) -> tuple[pl.DataFrame, str]:
     usable = rows.select("offset", "text", "reason").filter(pl.col("reason").is_null())
     local = moment = pl.col("wall")
     for_utc = zones.zone_for_utc(usable["text"])
     if rows["offset"].count():
-        local, moment = (
-            zones.local_time(zone, for_utc),
-            zones.in_zone(for_utc if zone is None else zone),
-        )
+        local = zones.local_time(zone, for_utc)
+        moment = zones.in_zone(for_utc if zone is None else zone)  # One clock, to compare rows on.
     rows = rows.with_columns(time=pl.when(pl.col("reason").is_null()).then(local), moment=moment)
     rows = rows.with_columns(date=pl.col("time").dt.date(), time=pl.when("timed").then("time"))
     return rows, zones.name_zones(usable["offset"], zone, for_utc)

@@ -27,7 +27,7 @@ def evidence(sheet: Sheet, columns: Columns, fields: pl.DataFrame) -> dict[str, 
         found["id_names_post"] = found["has_real_id"] & names_post
     if "author" not in fields.columns and not sheet.source:
         # With no author, any column such as a region or an age can show a second person.
-        used = {column for chosen in columns.roles.values() for column in chosen}
+        used = columns.used
         others = [
             as_cells(column).str.strip_chars().fill_null("")
             for column in sorted(sheet.table, key=lambda column: names.key(column.name))
@@ -40,25 +40,29 @@ def evidence(sheet: Sheet, columns: Columns, fields: pl.DataFrame) -> dict[str, 
 
 def is_repeat(rows: pl.DataFrame) -> pl.Series:
     """True for each row but the first of a post. `table` numbers the tables that rows are from."""
-    keys = (
-        rows.lazy()
-        .select(
-            pl.col("table", "^(id|has_real_id|id_names_post)$"),
-            content=_fingerprint([name for name in _CONTENT if name in rows.columns]),
-        )
-        .collect()
-    )
+    # Repeats share their moment, and most rows share it with no other.
+    ordered = rows["moment"].sort()
+    is_shared = ordered == ordered.shift()
+    if is_shared.sum() * 3 > rows.height:
+        return _compare(rows)
+    suspects = rows["moment"].is_in(ordered.filter(is_shared).implode())
+    return suspects.scatter(suspects.arg_true(), _compare(rows.filter(suspects)))
+
+
+def _compare(rows: pl.DataFrame) -> pl.Series:
     content = pl.col("content")
+    rows = rows.with_columns(content=_fingerprint([c for c in _CONTENT if c in rows.columns]))
     if "id" not in rows.columns:
-        return ~keys["content"].is_first_distinct()
-    repeat = keys.select(~(content ^ pl.col("id").hash(1)).is_first_distinct()).to_series()
-    if keys["id_names_post"].any():  # The text may have been edited between two saves.
+        return ~rows["content"].is_first_distinct()
+    repeat = rows.select(~_fingerprint(["content", "id"]).is_first_distinct()).to_series()
+    if rows["id_names_post"].any():  # The text may have been edited between two saves.
         post = pl.when("id_names_post").then(_fingerprint(["id", "moment"]))
         repeat |= rows.select(post.is_not_null() & ~post.is_first_distinct()).to_series()
-    if keys["table"].n_unique() > 1 and not keys["has_real_id"].fill_null(False).all():
+    has_real_id = pl.col("has_real_id").fill_null(False)
+    if rows["table"].n_unique() > 1:
         # Where ids cannot be compared, the nth copy in one file is the nth copy in another.
-        left = keys.with_row_index().filter(~repeat).filter(content.is_duplicated())
-        doubtful = left.filter(~pl.col("has_real_id").fill_null(False).all().over(content))
+        left = rows.select(content, has_real_id, "table").with_row_index().filter(~repeat)
+        doubtful = left.filter(content.is_duplicated()).filter(~has_real_id.all().over(content))
         copies = doubtful.with_columns(nth=pl.int_range(pl.len()).over(content, "table"))
         repeat.scatter(copies.filter(~pl.struct(content, "nth").is_first_distinct())["index"], True)
     return repeat

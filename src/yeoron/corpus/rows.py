@@ -66,7 +66,7 @@ def rows_of(sheet: Sheet, overrides: Overrides) -> tuple[pl.DataFrame, dict[str,
 def _with_reasons(rows: pl.DataFrame, sheet: Sheet, columns: Columns) -> pl.DataFrame:
     text, wall = pl.col("text"), pl.col("wall")
     tests = {
-        "damaged row": pl.col("row").is_in(list(sheet.damaged)),
+        "damaged row": pl.col("row").is_in([*sheet.damaged, *_garbled(sheet, columns)]),
         "blank": text.is_null(),
         "deleted": is_deleted(text),
     }
@@ -78,12 +78,26 @@ def _with_reasons(rows: pl.DataFrame, sheet: Sheet, columns: Columns) -> pl.Data
         written = fields.cells_of(sheet.table, columns["date"]).str.strip_chars().str.head(60)
         rows = rows.with_columns(value=pl.when(wall.is_null() | absurd).then(written))
         faults = (wall.is_null() & (pl.col("value").fill_null("") == ""), wall.is_null(), absurd)
+        tests["blank"] &= wall.is_not_null() | faults[0]  # Else it is a piece of a broken row.
         tests |= dict(zip(_DATE_FAULTS, faults, strict=True))  # type: ignore[arg-type]
     return rows.lazy().with_columns(reason=first_reason(tests)).collect()
 
 
+def _garbled(sheet: Sheet, columns: Columns) -> pl.Series:
+    """The numbers of rows whose text was lost to another encoding, as in joined files."""
+    cells = fields.cells_of(sheet.table, columns["text"] or columns["title"])
+    suspects = cells.str.contains("\ufffd", literal=True).arg_true()
+    if suspects.is_empty():
+        return suspects
+    cells = cells.gather(suspects)
+    lost = cells.str.count_matches("\ufffd", literal=True)
+    return sheet.rows.gather(suspects).filter(lost * 3 > cells.str.len_chars())
+
+
 def _refuse_if_most_fail(rows: pl.DataFrame, columns: Columns) -> None:
     reason = rows["reason"]
+    if reason.count() * 2 <= rows.height:
+        return
     blank = (reason == "blank").sum()
     if blank == rows.height > 0 or (columns.text_is_guessed and blank * 2 > rows.height):
         raise YeoronError(
@@ -98,8 +112,8 @@ def _refuse_if_most_fail(rows: pl.DataFrame, columns: Columns) -> None:
     problem = f"{failed.height:,} of {rows.height:,} rows cannot be used"
     if commonest == "damaged row":
         raise YeoronError(
-            f"{problem}: row {example['row']}, for one, is cut off or has more cells than the "
-            "header. Export it again, with quotation marks around the text."
+            f"{problem}: row {example['row']}, for one, is cut off, garbled or has more cells "
+            "than the header. Export it again in UTF-8, with quotation marks around the text."
         )
     value = f" ({example['value']!r})" if example["value"] else ""
     raise YeoronError(

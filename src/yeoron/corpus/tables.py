@@ -1,7 +1,6 @@
 """One file's rows as they are, for the commands that hand every row back."""
 
 import os
-from pathlib import Path
 
 import polars as pl
 import polars.selectors as cs
@@ -30,9 +29,11 @@ def read_table(source: str | os.PathLike[str] | Frame) -> pl.DataFrame:
     if not isinstance(source, str | os.PathLike):
         raise YeoronError(f"Expected a file name or a data frame, not {type(source).__name__}.")
     sheets = [sheet for path in find_files(source) for sheet in open_sheets(path)]
+    if not sheets:
+        raise YeoronError(f"{printable(source)}: it is empty. Export it again.")
     main = max(sheets, key=lambda s: (min(_known(s), 2), s.table.width > 1, s.table.height))
     if not main.table.height:
-        raise YeoronError(f"{printable(Path(source))}: it has no rows. Export it again.")
+        raise YeoronError(f"{printable(source)}: it has no rows. Export it again.")
     tables = []
     for sheet in sheets:
         if not _continues(sheet, main):
@@ -106,9 +107,9 @@ def _tidied(sheet: Sheet) -> pl.DataFrame:
     short = [
         c for c in table if names.key(c.name) not in _WORDY and not (c.str.len_chars() > 60).any()
     ]
-    if sheet.separator == ";" and len(short) == table.width:
+    if sheet.doubtful_marks and len(short) == table.width:
         for column in short:
-            check_marks(column)
+            check_marks(column, sheet.doubtful_marks)
     return table.with_columns(_composed(column.str.strip_chars()) for column in short)
 
 

@@ -36,21 +36,12 @@ _SPREADSHEET_ERRORS = ["#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!",
 def clean(texts: pl.Series) -> pl.Series:
     """Plain, composed text without surrounding space, and null where nothing is left."""
     text = pl.col("text")
-    table = (
-        texts.alias("text")
-        .to_frame()
-        .lazy()
-        .select(text.str.strip_chars())
-        .with_columns(untidy=text.str.contains(_UNTIDY) | text.str.starts_with("'"))
-        .collect()
-    )
+    texts = texts.alias("text")
     # Few posts need the slow steps.
-    untidy = table["untidy"].arg_true()
-    cleaned = table["text"]
-    if len(untidy):
-        cleaned = cleaned.scatter(untidy, _tidy(cleaned.gather(untidy)))
-    is_error = text.str.len_bytes().is_between(1, 7) & text.is_in(_SPREADSHEET_ERRORS)
-    return cleaned.to_frame().select(pl.when((text != "") & ~is_error).then(text)).to_series()
+    untidy = text.str.contains(_UNTIDY) | text.str.contains(r"^(?:[\s'#]|$)")
+    untidy |= text.str.ends_with(" ") | text.str.ends_with("\n")
+    places = texts.to_frame().lazy().select(untidy.arg_true()).collect().to_series()
+    return texts.scatter(places, _tidy(texts.gather(places))) if len(places) else texts
 
 
 def is_deleted(texts: pl.Expr) -> pl.Expr:
@@ -60,7 +51,15 @@ def is_deleted(texts: pl.Expr) -> pl.Expr:
 
 def _tidy(texts: pl.Series) -> pl.Series:
     text = pl.col("text")
-    texts = texts.to_frame().select(_without_tags(unguard(text))).to_series()
+    texts = texts.to_frame().select(unguard(text).str.strip_chars()).to_series()
+    odd = texts.str.contains(_UNTIDY).arg_true()
+    if len(odd):
+        texts.scatter(odd, _plain(texts.gather(odd)))
+    return texts.set(texts.is_in(["", *_SPREADSHEET_ERRORS]).fill_null(False), None)
+
+
+def _plain(texts: pl.Series) -> pl.Series:
+    texts = texts.to_frame().select(_without_tags(pl.col("text"))).to_series()
     entities = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique().to_list()
     if entities:
         texts = texts.str.replace_many(entities, [html.unescape(entity) for entity in entities])

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 
 from yeoron.errors import YeoronError
 
@@ -47,6 +48,7 @@ def read_days(counts: Mapping[str, int], column: str, order: str | None) -> dict
     return {spelling: day for spelling, day in chosen.items() if day}
 
 
+@lru_cache(maxsize=4096)
 def could_be_day(spelling: str) -> bool:
     return bool(_readings(spelling, None))
 

@@ -19,24 +19,23 @@ from yeoron.errors import YeoronError
 
 _PACKED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18", b"PK\x03\x04", b"PK\x05\x06")
 _JSON = re.compile(rb'(?:\s*+(?://|#|```).*+)*+\s*+(?:\{\s*["}]|\[\s*[\[{"\]])')
+# JSON inside a line of JavaScript: Naver's callbacks and X's account archives.
+_SCRIPT = re.compile(rb"[\w.$]{1,80}(?:\(| = )(?=[{\[])")
 _HTML = re.compile(rb"\s*<(?:!doctype|html|head|meta|body|table|style|\?xml)", re.IGNORECASE)
 
 
 def open_sheets(path: Path) -> list[Sheet]:
-    """Every table in a file: one, or one for each tab of a workbook and member of an archive."""
+    """Every table in a file: one for each tab or archive member, and none if it is empty."""
     label = printable(path)
     try:
         if path.stat().st_size > limits.UNPACKED_BYTES:
             with about(label):
                 raise limits.too_large(f"{limits.UNPACKED_BYTES // limits.MB:,} MB in one file")
-        sheets = list(_sheets(label, path.read_bytes()))
+        return list(_sheets(label, path.read_bytes()))
     except OSError as error:
         raise YeoronError(f"{label}: it cannot be opened ({error.strerror}).") from error
     except MemoryError:
         raise YeoronError(f"{label}: it does not fit in memory. Split the file.") from None
-    if not sheets:
-        raise YeoronError(f"{label}: it is empty. Export it again.")
-    return sheets
 
 
 def _sheets(label: str, data: bytes) -> Iterator[Sheet]:
@@ -64,10 +63,12 @@ def _parse(data: bytes) -> list[Sheet]:
     data = as_utf8(data)
     if not data or data.isspace():
         return []
+    if script := _SCRIPT.match(data):
+        data = data[script.end() :].rstrip(b"); \r\n")
     if _JSON.match(data):
         from yeoron.corpus.formats.json_files import read_json
 
-        return [read_json(data)]
+        return read_json(data)
     if _HTML.match(data):
         from yeoron.corpus.formats.web_table import read_web_tables
 
@@ -79,4 +80,6 @@ def _read_parquet(data: bytes) -> Sheet:
     with failing_with("this Parquet file is damaged or cut off. Export it again."):
         scan = pl.scan_parquet(data)
         limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        while structs := [n for n, dtype in scan.collect_schema().items() if dtype == pl.Struct]:
+            scan = scan.unnest(structs, separator=".")
         return Sheet.of(scan.collect())

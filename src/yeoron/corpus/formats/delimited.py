@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import polars as pl
@@ -24,29 +25,27 @@ def read_delimited(data: bytes) -> Sheet:
     elif first_end[0] == b"\r":
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     text = data[:_HEAD_BYTES].decode(errors="replace")
-    heads = {
-        separator: list(islice(split_rows(text, separator), HEAD_ROWS))
-        for separator in (*_SEPARATORS, _NO_SEPARATOR)
-    }
-    separator = max(heads, key=lambda candidate: _fit(heads[candidate], candidate))
-    head = heads[separator]
+    candidates = [*(mark for mark in _SEPARATORS if mark in text), _NO_SEPARATOR]
+    separator = max(candidates, key=partial(_fit, text))
+    head = list(islice(split_rows(text, separator), HEAD_ROWS))
     top, has_header = find_top(head)
     width = len(head[top]) if has_header else max(map(len, head))
-    limits.check_shape(data.count(b"\n"), width)
-    if (grid := _read_regular(data, separator, width, head[:-1])) is not None:
-        return replace(sheet_of(grid), separator=separator)
-    rows = list(split_rows(data.decode(errors="replace"), separator, width))
-    damaged = _fit_to_header(rows, top, width, separator)
-    if not data.endswith(b"\n") and _is_cut_off(rows[-1]) and len(rows) > top + 2:
-        damaged.add(len(rows))
-    return replace(_with_damage(rows, damaged), separator=separator)
+    limits.check_shape(_count_lines(data), width, len(data))
+    grid = _read_regular(data, separator, width, head[:-1])
+    sheet = _read_lenient(data, separator, width, top) if grid is None else sheet_of(grid)
+    return replace(sheet, separator=separator, doubtful_marks=".," if separator == ";" else "")
 
 
-def _fit(rows: list[list[str]], separator: str) -> tuple[int, float, int]:
-    """How much like a table the rows look, when split at this separator."""
-    rows = [row for row in rows if any(cell.strip() for cell in row)] or [[]]
+def _count_lines(data: bytes) -> int:
+    return pl.scan_lines(data).select(pl.len()).collect().item()
+
+
+def _fit(text: str, separator: str) -> tuple[int, float, int]:
+    """How much like a table the first rows look, when split at this separator."""
+    filled = (row for row in split_rows(text, separator) if "".join(row).strip())
     if separator == _NO_SEPARATOR:
-        return known_names(rows[0]), 0.5, 1
+        return known_names(next(filled, [])), 0.5, 1
+    rows = list(islice(filled, HEAD_ROWS // 2))
     split = [row for row in rows if len(row) > 1]
     if not split:
         return 0, 0.0, 1
@@ -101,7 +100,11 @@ def _is_cut_off(last: list[str]) -> bool:
     return last[-1].startswith('"') and last[-1].count('"') % 2 == 1
 
 
-def _with_damage(rows: list[list[str]], damaged: set[int]) -> Sheet:
+def _read_lenient(data: bytes, separator: str, width: int, top: int) -> Sheet:
+    rows = list(split_rows(data.decode(errors="replace"), separator, width))
+    damaged = _fit_to_header(rows, top, width, separator)
+    if not data.endswith(b"\n") and _is_cut_off(rows[-1]) and len(rows) > top + 2:
+        damaged.add(len(rows))
     sheet = sheet_of(grid_of(rows))
     sound = ~sheet.rows.is_in(list(damaged))
     table = sheet.table.select(pl.when(sound).then(pl.all().replace("", None)).name.keep())

@@ -5,7 +5,7 @@ import re
 
 from yeoron.errors import YeoronError
 
-_ENCODINGS = ["utf_8", "cp949", "utf_16_le", "utf_16_be", "cp1252"]
+_NARROW, _WIDE = ["utf_8", "cp949", "cp1252"], ["utf_16_le", "utf_16_be"]
 # Whole lines of a sample are enough to tell the encoding, and the file may be gigabytes.
 _SAMPLE = 65_536
 
@@ -25,7 +25,7 @@ def as_utf8(data: bytes) -> bytes:
     lines = sample[: sample.rfind(b"\n") + 1]
     sample = sample if lines.isascii() or b"\0" in lines else lines
     # Comments look like noise to the detector, so noise must not rule an encoding out.
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    match = from_bytes(sample, cp_isolation=_NARROW + _WIDE * (0 in sample), threshold=1.0).best()
     if match is None:
         raise YeoronError(
             "it is not text in UTF-8, cp949 or UTF-16, nor a workbook or Parquet: it may be "

@@ -16,7 +16,8 @@ Row = Sequence[str | None]
 HEAD_ROWS = 100
 _NUMBER = re.compile(r"[-+(]?\d[\d.,]*(e[-+]?\d+)?[)%]?", re.IGNORECASE)
 _DATE = re.compile(
-    r"\d{1,4} ?[-./년] ?\w{1,3} ?[-./월] ?\d{1,4}(?!\d*[^\W\d일T]).{0,30}|.{0,20}\d:\d\d.{0,20}"
+    r"\d{1,4} ?[-./년] ?\w{1,3} ?[-./월] ?\d{1,4}(?!\d*[^\W\d일T]).{0,30}"  # A day,
+    r"|.{0,20}\d:\d\d.{0,20}|[12]\d{7,12}"  # a clock, or an epoch.
 )
 _YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = {"total", "totals", "grandtotal", "sum", "합계", "총계", "총합", "총합계", "계"}
@@ -68,36 +69,39 @@ def find_top(head: Sequence[Row]) -> tuple[int, bool]:
     usual = max(widths, key=lambda width: (widths[width] * width, width))
     known = {at: known_names(cells) for at, cells in rows.items()}
     wide = [at for at, cells in rows.items() if len(cells) * 2 > usual and not _is_note(cells)]
-    best = max(known, key=known.__getitem__)
+    # A later row of names is a second header, as in files joined end to end.
+    runs = (at for at in wide if all(n in wide and _has_date(rows[n]) for n in range(at, at + 3)))
+    body = next(runs, len(head))
+    best = max(known, key=lambda at: known[at] * (at < body))
     if known[best] >= 2 or (known[best] == usual == 1 and best < 6):
         return best, True
     if not wide:
         return min(rows), True
     for at in wide[:12]:  # Labels between an empty row and the first values.
-        if at - 1 not in rows and not _has_values(rows[at]) and _has_values(rows.get(at + 1, [])):
+        after_gap = min(rows) < at < body and at - 1 not in rows
+        if after_gap and not _has_values(rows[at]) and _has_values(rows.get(at + 1, [])):
             return at, True
     # Group names may stand above the column names.
     if labels := list(takewhile(lambda at: not _has_values(rows[at]), wide[:3])):
         top = max(labels, key=lambda at: (known[at], len(rows[at])))
         is_sentence = usual == len(rows[top]) == 1 and " " in rows[top][0] and not known[top]
         return top, not (is_sentence and len(rows[top][0]) > 15)
-    return wide[0], known[wide[0]] > 0 and not any(map(_DATE.fullmatch, rows[wide[0]]))
+    return wide[0], known[wide[0]] > 0
 
 
 def known_names(row: Row) -> int:
     """How many of a row's cells are well-known column names."""
-    cells = _filled(row)
-    if not cells or _is_note(cells) or any(len(c) < 60 and _DATE.fullmatch(c) for c in cells):
-        return 0
-    return len({names.key(cell) for cell in cells if len(cell) < 60} & names.KNOWN)
+    short = (cell for cell in row if cell and len(cell) < 30 and not cell[0].isdigit())
+    known = len(names.KNOWN.intersection(map(names.key, short)))
+    return known if known and not (_is_note(cells := _filled(row)) or _has_date(cells)) else 0
 
 
 def _clean(cell: str | None) -> str:
-    return (cell or "").strip().strip("\ufeff")
+    return (cell or "").strip()
 
 
 def _filled(row: Row) -> list[str]:
-    return [cleaned for cell in row if (cleaned := _clean(cell))]
+    return [cell.strip() for cell in row if cell and not cell.isspace()]
 
 
 def _is_note(cells: list[str]) -> bool:
@@ -105,20 +109,19 @@ def _is_note(cells: list[str]) -> bool:
     return labelled or cells[0].startswith(("# ", "```", "sep=", "※"))
 
 
+def _has_date(cells: list[str]) -> bool:
+    return any(len(cell) < 60 and _DATE.fullmatch(cell) for cell in cells)
+
+
 def _has_values(cells: list[str]) -> bool:
-    return any(
-        _DATE.fullmatch(cell) or (_NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell))
-        for cell in cells
-        if len(cell) < 60
-    )
+    numbers = (cell for cell in cells if len(cell) < 60 and _NUMBER.fullmatch(cell))
+    return _has_date(cells) or not all(map(_YEAR.fullmatch, numbers))
 
 
 def _column_names(header: Row) -> list[str]:
     taken: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
-        name = unicodedata.normalize("NFC", _clean(cell)) or f"column_{position}"
-        if name == "*" or (name.startswith("^") and name.endswith("$")):  # Patterns, to Polars.
-            name = f"({name})"
+        name = unicodedata.normalize("NFC", _clean(cell).lstrip("\ufeff")) or f"column_{position}"
         while name in taken:
             name += f"_{position}"
         taken[name] = None

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -17,6 +18,8 @@ from yeoron.corpus.sources import Source, recognise
 from yeoron.errors import YeoronError
 
 _BATCH = 2_000
+# Not a float of more than 15 digits, which would be an id that Polars rounds.
+_PLAIN_VALUE = r'"(?:[^"\\]|\\.)*"|true|false|null|-?\d+|-?\d{1,15}[.eE][-+eE\d]+'
 _NOT_DATA = re.compile(rb"\s*(?://|#|```|[\[\]],?\s*$|$)")
 _ESCAPE = re.compile(
     rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w|[\0-\x08\x0b\x0c\x0e-\x1f]", re.IGNORECASE
@@ -25,7 +28,9 @@ _LAST_COMMA = re.compile(rb",(?=\s*+(?:[\]}]\s*+)?\Z)")
 _BETWEEN_DOCUMENTS = re.compile(rb"(?<=\n[}\]])\s*+(?=[{\[])")
 
 
-def read_json(data: bytes) -> Sheet:
+def read_json(data: bytes) -> list[Sheet]:
+    if (table := _read_flat_lines(data)) is not None:
+        return [Sheet(table, pl.int_range(1, table.height + 1, eager=True))]
     rows: list[int] = []
     damaged = set()
 
@@ -38,10 +43,26 @@ def read_json(data: bytes) -> Sheet:
                 rows.append(max(line, rows[-1] + 1 if rows else 1))
                 yield record
 
-    table, source = _tabulate(records())
-    if not table.width:
-        raise YeoronError("it holds no records that can be read. Export it again.")
-    return Sheet(table, pl.Series(rows, dtype=pl.Int64), frozenset(damaged), source=source)
+    table, source = _tabulate(records(), len(data))
+    if damaged and not table.width:
+        raise YeoronError("none of its lines is whole JSON. Export it again.")
+    sheet = Sheet(table, pl.Series(rows, dtype=pl.Int64), frozenset(damaged), source=source)
+    return [sheet] if table.width else []
+
+
+def _read_flat_lines(data: bytes) -> pl.DataFrame | None:
+    """Polars is eight times as fast, where every line has only plain values under known keys."""
+    try:
+        head = [jiter.from_json(line) for line in islice(io.BytesIO(data), 100)]
+        keys = dict.fromkeys(name for record in head for name in record)
+        spelled = {json.dumps(name, ensure_ascii=plain) for name in keys for plain in (True, False)}
+        pair = rf"""(?:{"|".join(map(pl.escape_regex, spelled))}): ?(?:{_PLAIN_VALUE})"""
+        is_flat = pl.first().str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}\r?$").all()
+        if 0 < len(keys) < 100 and pl.scan_lines(data).select(is_flat).collect().item():
+            return pl.read_ndjson(data, schema=dict.fromkeys(keys, pl.String))
+    except (ValueError, TypeError, pl.exceptions.PolarsError):
+        pass
+    return None
 
 
 def _documents(data: bytes) -> Iterator[tuple[int, Any]]:
@@ -78,16 +99,17 @@ def _is_whole_line(line: bytes) -> bool:
 
 def _loads(document: bytes) -> Any:
     try:
-        return jiter.from_json(document)
+        return jiter.from_json(document, float_mode="decimal")
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.too_large(f"{limits.NESTING} levels of nesting") from None
     # Mend half an emoji, broken bytes and a comma after the last item.
     mended = _ESCAPE.sub(lambda match: match[1] or b"", document)
-    return jiter.from_json(_LAST_COMMA.sub(b"", mended).decode(errors="replace").encode())
+    mended = _LAST_COMMA.sub(b"", mended).decode(errors="replace").encode()
+    return jiter.from_json(mended, float_mode="decimal")
 
 
-def _tabulate(records: Iterator[Record]) -> tuple[pl.DataFrame, Source | None]:
+def _tabulate(records: Iterator[Record], size: int) -> tuple[pl.DataFrame, Source | None]:
     """Nested fields become dotted columns: all of them, or those that a known source names."""
     batches: list[pl.DataFrame] = []
     columns: dict[str, None] = {}
@@ -99,20 +121,22 @@ def _tabulate(records: Iterator[Record]) -> tuple[pl.DataFrame, Source | None]:
         for shape in dict.fromkeys(map(tuple, flat)):
             columns.update(dict.fromkeys(shape))
         height += len(batch)
-        limits.check_shape(height, len(columns))
+        limits.check_shape(height, len(columns), size)
         cells = {name: _as_text([record.get(name) for record in flat]) for name in columns}
         batches.append(pl.DataFrame(cells) if cells else pl.DataFrame(height=len(batch)))
     return pl.concat(batches, how="diagonal") if batches else pl.DataFrame(), source
 
 
 def _as_text(values: list[Any]) -> pl.Series:
-    try:
-        return pl.Series(values, dtype=pl.String)
-    except TypeError:
-        return pl.Series([_spell(value) for value in values], dtype=pl.String)
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {bool}:
+        return pl.Series(values).cast(pl.String)
+    return pl.Series(values if kinds <= {str} else list(map(_spell, values)), dtype=pl.String)
 
 
 def _spell(value: Any) -> str | None:
     if value is None or type(value) is str:
         return value
-    return str(value) if type(value) is int else json.dumps(value, ensure_ascii=False)
+    if type(value) in (int, Decimal) or value == []:
+        return str(value)
+    return json.dumps(value, ensure_ascii=False, default=float)

@@ -12,8 +12,8 @@ _NESTED = {dict, list}
 # Keys under which services put a post, or a page of them.
 _WRAPPERS = (
     *("data", "items", "post", "posts", "feed", "thread", "tweet", "tweets", "statuses", "result"),
-    *("results", "snippet", "topLevelComment", "comments", "commentList", "children", "records"),
-    *("rows", "documents", "articles", "hits", "_source", "list"),
+    *("results", "snippet", "topLevelComment", "commentList", "records", "rows", "documents"),
+    *("articles", "hits", "_source", "list"),
 )
 _REPLIES = ("replies", "comments", "children", "댓글", "답글", "대댓글")
 
@@ -31,14 +31,12 @@ def records_in(value: Any) -> Iterator[Record]:
     elif (table := _table_in(value)) is not None:
         yield from table
     else:
-        inner = [] if _is_post(value) else _inner(value)
-        replies = [part for name in _REPLIES if _holds_records(part := value.get(name))]
-        if not inner and (not replies or _is_post(value)):
-            yield _by_reference_type(value)
-        yield from records_in(inner)
+        inner = _inner(value)
+        yield from records_in(inner) if inner else [_by_reference_type(value)]
         title = {name: text for name, text in value.items() if _is_title(name, text)}
-        for reply in records_in([part for part in replies if not any(part is i for i in inner)]):
-            yield title | reply
+        for name in _REPLIES:
+            if _holds_records(replies := value.get(name)) and not any(replies is i for i in inner):
+                yield from (title | reply for reply in records_in(replies))
 
 
 def flatten(record: Record, prefix: str = "") -> Record:
@@ -66,16 +64,22 @@ def pick(record: Record, paths: tuple[str, ...]) -> Record:
 
 
 @lru_cache(maxsize=1024)
-def _roles(keys: tuple[str, ...]) -> tuple[list[str], bool]:
-    texts = [name for name in keys if names.key(name) in names.TEXT + names.DETAILS["title"]]
-    return texts, any(names.DATE_HINT.search(names.key(name)) for name in keys)
+def _text_keys(keys: tuple[str, ...]) -> list[str]:
+    return [name for name in keys if names.key(name) in names.TEXT]
 
 
-def _is_post(value: Any) -> bool:
+def _has_text(value: Any, ignoring: str = "") -> bool:
     if not isinstance(value, dict):
         return False
-    texts, dated = _roles(tuple(value))
-    return dated and any(isinstance(value[name], str) for name in texts)
+    # YouTube and Bluesky keep a post's id beside its content.
+    parts = (
+        part for part in (value, value.get("snippet"), value.get("record")) if type(part) is dict
+    )
+    return any(
+        isinstance(part[name], str) and name != ignoring
+        for part in parts
+        for name in _text_keys(tuple(part))
+    )
 
 
 def _is_title(name: str, value: Any) -> bool:
@@ -84,31 +88,27 @@ def _is_title(name: str, value: Any) -> bool:
 
 def _holds_records(value: Any) -> bool:
     if isinstance(value, dict):
-        return not value.keys().isdisjoint(_WRAPPERS)
+        return not value.keys().isdisjoint(_WRAPPERS + _REPLIES)
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _holds_posts(value: Any) -> bool:
-    return _is_post(value[0] if isinstance(value, list) and value else value)
+def _is_list_of_posts(value: Any) -> bool:
+    return isinstance(value, list) and any(map(_has_text, value[:5]))
 
 
-def _inner(envelope: Record) -> list[Any]:
-    """The parts of an envelope that hold its posts."""
-    if _is_post(envelope.get("snippet")) or _is_post(envelope.get("record")):
-        return []  # YouTube and Bluesky keep a post's id beside its content.
-    wrapped = [envelope[name] for name in _WRAPPERS if _is_wrapped(envelope.get(name))]
-    if wrapped:
-        return wrapped[:1]
-    lists = [part for part in envelope.values() if isinstance(part, list) and _holds_posts(part)]
-    if lists or not all(map(_holds_posts, envelope.values())):
-        return lists
-    return list(envelope.values())  # Posts filed under their ids.
-
-
-def _is_wrapped(value: Any) -> bool:
-    return isinstance(value, dict) or (
-        isinstance(value, list) and all(isinstance(item, dict) for item in value[:1])
-    )
+def _inner(value: Record) -> list[Any]:
+    """The parts of an envelope that hold its posts. A post has none."""
+    if _has_text(value, ignoring="message"):  # An envelope's message is a status.
+        return []
+    wrapped = [value[name] for name in (*_WRAPPERS, *_REPLIES) if name in value]
+    if _has_text(value):
+        return [part for name in _WRAPPERS if _holds_records(part := value.get(name))][:1]
+    for part in wrapped:
+        if _holds_records(part) or _has_text(part) or (part == [] and len(wrapped) == 1):
+            return [part]
+    if all(map(_has_text, value.values())):  # Posts filed under their ids.
+        return list(value.values())
+    return [part for part in value.values() if _is_list_of_posts(part)]
 
 
 def _table_in(value: Record) -> list[Record] | None:
@@ -116,14 +116,16 @@ def _table_in(value: Record) -> list[Record] | None:
     header, rows = value.get("columns"), value.get("data")
     if isinstance(header, list) and isinstance(rows, list) and set(map(type, rows)) == {list}:
         return [dict(zip(map(str, header), row, strict=False)) for row in rows]
-    if not _roles(tuple(value))[0] and "ds" not in value:
-        return None
-    if not all(type(column) in _NESTED for column in value.values()):
+    if not (_text_keys(tuple(value)) or "ds" in value) or not all(map(_is_column, value.values())):
         return None
     columns = [list(c.values()) if isinstance(c, dict) else c for c in value.values()]
     if len(set(map(len, columns))) > 1 or dict in map(type, columns[0][:1]):
         return None
     return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdigit, value)))
 
 
 def _by_reference_type(tweet: Record) -> Record:

@@ -1,5 +1,6 @@
 """One table of a file, whatever the format."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,9 +22,17 @@ class Sheet:
     name: str | None = None
     """The tab's name, in a workbook that has several."""
     separator: str | None = None
+    doubtful_marks: str = ""
+    """Marks that, in this kind of file, may separate either decimals or thousands."""
     source: Source | None = None
     typed: bool = False
     """Whether the cells were stored with their types, rather than as someone's spelling."""
+
+    def __post_init__(self) -> None:
+        # Polars would take these names for patterns.
+        patterns = [name for name in self.table.columns if re.fullmatch(r"\*|\^.*\$", name)]
+        if patterns:
+            self.table = self.table.rename({name: f"({name})" for name in patterns})
 
     @classmethod
     def of(cls, table: pl.DataFrame) -> "Sheet":

@@ -15,6 +15,7 @@ from yeoron.corpus import limits
 from yeoron.corpus.formats.grid import sheet_of
 from yeoron.corpus.formats.panics import failing_with
 from yeoron.corpus.formats.sheet import Sheet
+from yeoron.progress import log
 
 _DAMAGED = (
     "this workbook is damaged, or protected by a password or DRM. "
@@ -41,16 +42,19 @@ def read_workbook(data: bytes) -> list[Sheet]:
             command = [sys.executable, "-P", "-c", _TRIAL]
             subprocess.run(command, input=data, capture_output=True, check=True, timeout=120)
         book = fastexcel.read_excel(data)
-        tabs = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in book.sheet_names
-        )
-        grids = {
-            tab.name: tab.to_polars() for tab in tabs if tab.visible == "visible" and tab.width
-        }
+        grids, hidden = {}, []
+        for name in book.sheet_names:
+            tab = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if tab.width and tab.visible == "visible":
+                grids[name] = tab.to_polars()
+            elif tab.width:
+                hidden.append(name)
     sheets = [sheet_of(_unescaped(grid)) for grid in grids.values()]
     for name, sheet in zip(grids, sheets, strict=True):
         sheet.name = name if len(grids) > 1 else None
+        sheet.doubtful_marks = "."  # A number stored as text looks like any other cell here.
+    for name in hidden:
+        log.warning(f"Left out the hidden sheet {name}. Unhide it to have it read.")
     return sheets
 
 
@@ -71,11 +75,11 @@ def _check_addresses(chunks: Iterator[bytes]) -> None:
     columns = 26
     for chunk in chunks:
         columns = max([columns, *map(_column_number, set(_PAST_COLUMN_Z.findall(chunk)))])
-        most_rows = limits.SHEET_CELLS // columns
+        most_rows = limits.EMPTY_CELLS // columns
         far_rows = re.findall(rb' r="[A-Za-z]++(\d{%d,12})' % len(str(most_rows)), chunk)
         if any(int(row) > most_rows for row in far_rows):
             raise limits.too_large(
-                f"{limits.SHEET_CELLS:,} cells in a sheet, counting the empty ones",
+                f"{limits.EMPTY_CELLS:,} cells in a sheet, counting the empty ones",
                 "Delete stray cells far from the table, or save it as CSV.",
             )
 
