@@ -13,15 +13,15 @@ from yeoron.discourse.similarity import open_similarity_model
 from yeoron.sentiment import open_tone_model
 
 MESSAGES = [
-    "소급 적용은 명백한 위헌입니다 임대인도 세금 내는 국민이니 재산권을 침해하는 법을 즉각 철회하십시오",
+    "소급 적용은 명백한 위헌입니다 임대인도 국민이니 재산권을 침해하는 법을 즉각 철회하십시오",
     "The council must reverse these cuts to bus routes before winter leaves older people stranded",
 ]
 REWORDED = [
-    "심야 버스 노선을 줄이면 야간 노동자는 집에 갈 방법이 없습니다. 시청은 감축 계획을 취소하십시오.",
+    "심야 버스 노선을 줄이면 야간 노동자는 집에 갈 방법이 없습니다. 감축 계획을 취소하십시오.",
     "시청은 감축 계획 당장 취소하라. 심야 버스 노선 줄이면 야간 노동자들은 집에 어떻게 가나",
     "야간 노동자가 집에 갈 방법은 심야 버스뿐입니다. 노선 감축 계획을 시청이 취소해 주세요.",
     "집에 갈 방법이 없는 야간 노동자는 어쩌라고 심야 버스 노선을 줄이나요? 감축 계획을 취소하세요",
-    "노선 감축 계획을 취소해야 합니다. 심야 버스를 줄이면 야간 노동자는 집에 갈 길이 없어요, 시청 여러분.",
+    "노선 감축 계획을 취소해야 합니다. 심야 버스를 줄이면 야간 노동자는 집에 갈 길이 없어요.",
 ]
 sentences = st.lists(st.sampled_from(["the", "bill", "is", "bad", "법", "반", "대"]), max_size=25)
 

@@ -45,10 +45,10 @@ def test_ordinary_numbers_are_kept(text):
 
 def test_terms_are_nouns_and_phrases_without_particles():
     texts = ["새벽배송을 금지하면 소비자가 불편하다", "소비자는 새벽배송이 필요하다"] * 3
-    texts += ["The trade deal helps @someone", "No trade deal for @someone!"] * 3 + ["ㅋㅋ"]
+    texts += ["The trade deal helps @someone", "No Trade Deal for @someone! #NHS"] * 3 + ["ㅋㅋ"]
     terms = terms_of(pl.Series(texts)).to_list()
     assert set(terms[1]) == {"소비자", "새벽배송"}
-    assert terms[7] == ["trade deal"]
+    assert terms[7] == ["trade deal", "#NHS"]
     assert terms[-1] == []
 
 

@@ -31,7 +31,7 @@ def test_every_chart_is_drawn_and_fits(sample_run, visit, width):
             widths = chart.evaluate(
                 "c => [...c.querySelectorAll('path')].map(p => p.getBBox().width)"
             )
-            assert max(widths) > 800 and chart.bounding_box()["width"] > width / 2
+            assert max(widths) > 550 and chart.bounding_box()["width"] > width / 2
             drawn += 1
     assert drawn == 4 * 4  # The main and topic charts, and each tab's fan and backtest.
     assert page.evaluate("document.documentElement.scrollWidth") == width

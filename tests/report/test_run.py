@@ -102,6 +102,19 @@ def test_two_days_give_a_report_that_says_why_there_is_no_forecast(
     assert pl.read_csv(tmp_path / "daily.csv")["neutral"].sum() == 0
 
 
+def test_a_sparse_ending_is_summed_up_from_thirty_posts(write_posts, english_rows):
+    recent = yeoron.analyze(write_posts(english_rows([10] * 5 + [0] * 30 + [10]))).findings.recent
+    assert (recent.start, recent.shares["scored"]) == (date(2025, 3, 6), 30)
+
+
+def test_a_data_frame_is_analysed_and_addresses_leave_with_the_authors(tmp_path, english_rows):
+    frame = pl.DataFrame(english_rows([3, 3]))
+    frame = frame.with_columns(url="https://example.org/" + pl.col("author"))
+    yeoron.analyze(frame).save(tmp_path)
+    assert "writer_" not in pl.read_parquet(tmp_path / "posts.parquet").write_csv()
+    assert "Of 6 posts" in page_of(tmp_path)
+
+
 def test_posts_that_no_model_reads_are_counted(tmp_path, write_posts):
     rows = [{"date": f"2025-03-0{day}", "text": "这项法案太糟糕了"} for day in range(1, 6)]
     analysis = yeoron.analyze(write_posts(rows), tmp_path / "out")

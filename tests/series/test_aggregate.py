@@ -65,6 +65,20 @@ def test_a_quiet_weekend_and_fading_interest_are_whole_days():
     assert set(statuses([2, 3, 1])) == {"ok"}
 
 
+def test_some_day_is_always_whole():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        counts = rng.choice([0, 0, 1, 60, 900], rng.integers(1, 6)).tolist()
+        posts = posts_of([*counts, 70])
+        hours = pl.duration(minutes=pl.col("date").dt.day() * 100)
+        assert (
+            "ok"
+            in yeoron.aggregate(posts.with_columns(pl.col("date").cast(pl.Datetime) + hours))[
+                "status"
+            ]
+        )
+
+
 def test_a_busy_last_day_that_stops_at_noon_is_partial():
     def times(day, hours):
         midnight = datetime(2025, 3, 3 + day)

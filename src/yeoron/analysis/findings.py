@@ -20,7 +20,8 @@ from yeoron.series.scale import Scale
 from yeoron.series.shares import article_correlation, shares
 from yeoron.series.turning_points import find_turning_points
 
-RECENT = timedelta(14)
+_RECENT = timedelta(14)
+_FEWEST_POSTS = 30
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Findings:
     daily: pl.DataFrame
     correlation: dict[str, float]
     recent: Period | None
-    """The last 14 days that have scored posts, and `earlier` the 14 before."""
+    """The last 14 whole days, or as many more as give 30 posts. `earlier` is the period before."""
     earlier: Period | None
     forecasts: Forecasts
     shifts: list[Shift]
@@ -105,20 +106,18 @@ def find(
     posts = posts.with_columns(find_campaigns(posts["text"]))
     all_posts = pl.concat([posts, news], how="diagonal").sort("post").drop("post")
     posts = posts.drop("post").with_columns(terms_of(posts["text"]))
-    by_topic = {
-        name: posts.filter(mentions(posts, words)) for name, words in words_by_topic.items()
-    }
-    by_topic = by_topic if len(by_topic) > 1 else {}
+    compared = words_by_topic if len(words_by_topic) > 1 else {}
+    by_topic = {name: posts.filter(mentions(posts, words)) for name, words in compared.items()}
     topic_days = {name: daily_table(own, scale, collected) for name, own in by_topic.items()}
 
     scale = scale.used_in(posts)
     correlation = article_correlation(posts, scale)
     whole_days = daily.filter(status="ok")["date"].implode()
     solid = posts.filter(pl.col("date").is_in(whole_days)).drop_nulls(scale.column)
-    recent = earlier = None
-    if solid.height:
-        last = solid.select(pl.col("date").max()).item()
-        recent, earlier = (_period(solid, scale, correlation, end) for end in (last, last - RECENT))
+    recent = _last_period(solid, scale, correlation)
+    earlier = recent and _last_period(
+        solid.filter(pl.col("date") < recent.start), scale, correlation
+    )
     sources = pl.DataFrame()
     if "source" in posts.columns and posts["source"].drop_nulls().n_unique() > 1:
         sources = shares(posts.drop_nulls("source"), scale, correlation, by="source")
@@ -153,11 +152,10 @@ def find(
     )
 
 
-def _period(
-    posts: pl.DataFrame, scale: Scale, correlation: dict[str, float], end: date
-) -> Period | None:
-    posts = posts.filter(pl.col("date").is_between(end - RECENT, end, closed="right"))
+def _last_period(posts: pl.DataFrame, scale: Scale, correlation: dict[str, float]) -> Period | None:
     if posts.is_empty():
         return None
-    start, end = posts.select(start=pl.col("date").min(), end=pl.col("date").max()).row(0)
+    day = pl.col("date")
+    posts = posts.filter((day > day.max() - _RECENT) | (day >= day.top_k(_FEWEST_POSTS).min()))
+    start, end = posts.select(start=day.min(), end=day.max()).row(0)
     return Period(start, end, shares(posts, scale, correlation).row(0, named=True))

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from yeoron.discourse.candidates import wordings
 from yeoron.discourse.quotes import Quoter
 from yeoron.discourse.terms import distinctive_terms
 from yeoron.discourse.themes import find_themes
@@ -87,13 +88,14 @@ def tells_authors_apart(posts: pl.DataFrame) -> bool:
 def campaign_table(posts: pl.DataFrame, scale: Scale) -> pl.DataFrame:
     """One row a campaign, with its earliest post."""
     authors = pl.col("author").n_unique() if tells_authors_apart(posts) else pl.lit(None, pl.Int64)
+    copies = posts.drop_nulls("campaign")
     return (
-        posts.drop_nulls("campaign")
+        copies.with_columns(wordings(copies["text"]))
         .sort("date", maintain_order=True)
         .group_by("campaign")
         .agg(
             pl.len().alias("posts"),
-            pl.col("text").n_unique().alias("wordings"),
+            pl.col("wording").n_unique().alias("wordings"),
             authors.alias("authors"),
             pl.col("date").last().alias("last_date"),
             pl.col("date", "text", scale.column, "file", "row", "^sheet$").first(),

@@ -5,6 +5,7 @@ import typer
 
 from yeoron.cli import options
 from yeoron.cli.model_options import Binary, Model
+from yeoron.progress import log
 
 
 def command(
@@ -47,5 +48,5 @@ def command(
     given = dict(locals())
     from yeoron.analysis import analyze
 
-    print(analyze(**given))
-    print(f"\n{output / 'report.html'}")
+    log.info(f"\n{analyze(**given)}\n")
+    print(output / "report.html")

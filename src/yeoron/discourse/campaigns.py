@@ -27,6 +27,9 @@ class _Groups:
             text = self.parent[text]
         return text
 
+    def roots(self) -> pl.Series:
+        return pl.Series([self.root(text) for text in range(len(self.parent))])
+
     def join(self, first: int, second: int) -> None:
         small, large = sorted((self.root(first), self.root(second)), key=self.posts.__getitem__)
         if small != large:
@@ -48,7 +51,7 @@ def find_campaigns(texts: pl.Series, reworded: bool = True) -> pl.Series:
     if reworded:
         _join_reworded(groups, wording, pairs)
     found = (
-        distinct.with_columns(group=pl.Series(map(groups.root, range(distinct.height))))
+        distinct.with_columns(group=groups.roots())
         .filter(pl.col("post").list.len().sum().over("group") >= SMALLEST)
         .filter(pl.col("wording").map_elements(_is_varied, pl.Boolean).any().over("group"))
         .explode("post")
@@ -65,24 +68,31 @@ def _is_varied(wording: str) -> bool:
 
 
 def _join_edited(groups: _Groups, wording: pl.Series, pairs: pl.DataFrame) -> None:
+    misses = [0] * len(wording)
     for first, second in pairs.select("first", "second").iter_rows():
-        if groups.root(first) != groups.root(second):
+        # The likeliest pairs come first, so texts that keep missing have no copy further on.
+        if min(misses[first], misses[second]) < 2 and groups.root(first) != groups.root(second):
             match = compare(wording[first], wording[second])
             if match.beyond_stock_phrase and match.bleu >= _EDITED_BLEU:
                 groups.join(first, second)
+            else:
+                misses[first] += 1
+                misses[second] += 1
 
 
 def _join_reworded(groups: _Groups, wording: pl.Series, pairs: pl.DataFrame) -> None:
-    between: dict[frozenset[int], tuple[int, int]] = {}
+    roots = groups.roots()
+    ends = pl.DataFrame([roots.gather(pairs[end]).alias(end) for end in ("first", "second")])
+    ends = ends.select(low=pl.min_horizontal(pl.all()), high=pl.max_horizontal(pl.all()))
+    is_new = ends.select((pl.col("low") < pl.col("high")) & pl.struct(pl.all()).is_first_distinct())
+    between = (
+        pairs.filter(is_new.to_series()).head(10 * _MOST_REWORDED_PAIRS)["first", "second"].rows()
+    )
     at_most = _Groups(groups.posts)
     at_most.parent = list(groups.parent)
-    for first, second in pairs.select("first", "second").iter_rows():
-        if len(roots := frozenset((groups.root(first), groups.root(second)))) == 2:
-            between.setdefault(roots, (first, second))
-            at_most.join(first, second)
-    hopeful = [
-        pair for pair in between.values() if at_most.posts[at_most.root(pair[0])] >= SMALLEST
-    ]
+    for pair in between:
+        at_most.join(*pair)
+    hopeful = [pair for pair in between if at_most.posts[at_most.root(pair[0])] >= SMALLEST]
     matches = {
         (first, second): match
         for first, second in hopeful[:_MOST_REWORDED_PAIRS]

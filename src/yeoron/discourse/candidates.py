@@ -41,8 +41,8 @@ def candidate_pairs(texts: pl.Series) -> pl.DataFrame:
         # Ties are ordered by the next band, which puts the likest texts side by side.
         order = np.argsort(bands[:, band].astype(np.uint64) << 32 | bands[:, band - 1])
         at = np.flatnonzero(np.diff(bands[order, band]) == 0)
-        first, second = np.sort([order[at], order[at + 1]], axis=0)
-        overlap = (signatures[first] == signatures[second]).sum(axis=1) / _HASHES
+        first, second = np.sort([order[at], order[at + 1]], axis=0).astype(np.uint32)
+        overlap = (signatures[first] == signatures[second]).mean(axis=1, dtype=np.float32)
         pairs = pl.DataFrame({"first": first, "second": second, "overlap": overlap})
         shared = overlap / (1 + overlap) * (sizes[first] + sizes[second])
         found.append(pairs.filter((overlap >= _LEAST_OVERLAP) & (shared >= _LEAST_SHARED_BYTES)))

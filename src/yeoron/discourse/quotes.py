@@ -40,12 +40,12 @@ def _by_merit(posts: pl.DataFrame, label: str, about: list[str]) -> pl.DataFrame
     posts = posts.filter(text.str.len_chars() <= _LONGEST, ~text.str.contains(ABUSE))
     posts = posts.with_row_index("candidate")
     uses = posts.select("candidate", "terms").explode("terms").drop_nulls()
-    usual = (pl.len().over("terms") / max(posts.height, 1)).sqrt()
+    usual = (pl.len().over("terms") / max(posts.height, 1)).sqrt().clip(0, 0.25)
     on_topic = pl.col("terms").cast(pl.String).is_in(about)
     likeness = (
-        uses.with_columns(weight=usual * (1 + 2 * on_topic))
+        uses.with_columns(weight=usual + 0.4 * on_topic)
         .group_by("candidate")
-        .agg(likeness=pl.col("weight").sum() / (pl.len() + 2) ** 0.75)
+        .agg(likeness=pl.col("weight").sum() / (pl.len() + 4) ** 0.6)
     )
     # A plain sentence or two reads best: 80 to 260 bytes, with few tags, links or run-on words.
     readable = pl.min_horizontal((text.str.len_bytes() / 80) ** 2, 1, 260 / text.str.len_bytes())

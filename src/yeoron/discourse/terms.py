@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,7 +24,7 @@ _OTHER_SAMPLE = 20_000
 _OPENING = 400
 """Characters of a post that are searched."""
 _EMPTY_NOUNS = re.compile(
-    "사람|생각|정도|때문|지금|이번|자기|소리|인간|이제|오늘|요즘|이유|자체|이상|다음|당신|하나|진짜|"
+    "(?i)사람|생각|정도|때문|지금|이번|자기|소리|인간|이제|오늘|요즘|이유|자체|이상|다음|당신|하나|진짜|"
     "정말|그동안|동안|필요|얘기|이야기|경우|부분|관련|이후|사실|결국|처음|마음|모두|단독|속보|본인|"
     "amp|don|didn|doesn|isn|won|people|time|days?|today"
 )
@@ -46,8 +46,8 @@ def _search(texts: pl.Series, vocabulary: list[str]) -> pl.Series:
     # Words are set two spaces apart, so that a match may use up the one on each side of it.
     # A Korean noun has no space after it, since particles follow.
     patterns = {
-        f" {term.replace(' ', '  ')}{' ' if term[-1].isascii() else ''}": term
-        for term in sorted(vocabulary, key=len, reverse=True)
+        f" {_plain(term).replace(' ', '  ')}{' ' if term[-1].isascii() else ''}": term
+        for term in sorted(vocabulary, key=lambda term: -len(_plain(term)))
     }
     words = texts.str.to_lowercase().str.replace_all(r"https?://\S+|\S*@\S+|[^\pL\pN]", " ")
     spaced = " " + words.str.replace_all(" +", "  ") + " "
@@ -66,33 +66,38 @@ def _vocabulary(texts: pl.Series) -> list[str]:
             (texts.filter(~hangul), _OTHER_SAMPLE),
         )
     )
-    counts = _count(korean, _korean_nouns(korean)) + _count(other, map(_content_words, other))
-    repeated = pl.Series(
-        sorted(term for term, count in counts.items() if count > 1), dtype=pl.String
-    )
-    polite = repeated.filter(~repeated.str.contains(ABUSE))
-    terms = [term for term in polite if not _EMPTY_NOUNS.fullmatch(term)]
+    sample = pl.concat([korean, other])
+    counts = _count(sample, chain(_korean_nouns(korean), map(_content_words, other)))
+    repeated = pl.Series(sorted(term for term in counts if counts[term] > 1), dtype=pl.String)
+    terms = repeated.filter(~repeated.str.contains(ABUSE)).to_list()
     # A noun that mostly matches the start of other words, as 이자 does 이자식, is dropped.
-    matched = dict(_search(pl.concat([korean, other]), terms).explode().value_counts().rows())
+    matched = dict(_search(sample, terms).explode().value_counts().rows())
     return [term for term in terms if matched.get(term, 0) <= 2 * counts[term]]
 
 
-def _count(texts: Iterable[str], spans_by_text: Iterable[list[Span]]) -> Counter[str]:
-    """Count the words, and the pairs of them that mostly stand together."""
-    words: Counter[str] = Counter()
-    pairs: Counter[tuple[str, str]] = Counter()
+def _plain(term: str) -> str:
+    return term.lower().replace("#", "")
+
+
+def _count(texts: Iterable[str], spans_by_text: Iterable[list[Span]]) -> dict[str, int]:
+    """Count the words, and the pairs that mostly stand together, each in its usual spelling."""
+    written: Counter[str] = Counter()
     for text, spans in zip(texts, spans_by_text, strict=True):
-        named = [(text[a:b].lower(), a, b) for a, b in spans if b - a > 1]
-        words.update({word for word, _, _ in named})
-        pairs.update({(x[0], y[0]) for x, y in pairwise(named) if text[x[2] : y[1]] == " "})
-    phrases = {
-        f"{first} {second}": count
-        for (first, second), count in pairs.items()
-        if count >= max(4, 0.15 * max(words[first], words[second]))
-        and first != second
-        and not any(map(_EMPTY_NOUNS.fullmatch, (first, second)))
-    }
-    return words + Counter(phrases)
+        spans = [(a, b) for a, b in spans if b - a > 1 and not _EMPTY_NOUNS.fullmatch(text, a, b)]
+        pairs = [(a, d) for (a, b), (c, d) in pairwise(spans) if text[b:c] == " "]
+        written.update({text[start:end] for start, end in spans + pairs})
+    counts: Counter[str] = Counter()
+    spelling = {}
+    for term, count in sorted(written.items(), key=lambda item: (item[1], item[0])):
+        counts[_plain(term)] += count
+        spelling[_plain(term)] = term
+
+    def is_phrase(term: str) -> bool:
+        first, _, second = term.partition(" ")
+        is_common = counts[term] >= max(4, 0.15 * max(counts[first], counts[second]))
+        return is_common and first != second and "#" not in spelling[term]
+
+    return {spelling[term]: counts[term] for term in counts if " " not in term or is_phrase(term)}
 
 
 @cache
@@ -130,8 +135,8 @@ def _stop_words() -> set[str]:
 
 
 def _content_words(text: str) -> list[Span]:
-    words = re.finditer(r"\b[A-Za-z][A-Za-z0-9]{2,}\b", text)
-    return [word.span() for word in words if word[0].lower() not in _stop_words()]
+    words = re.finditer(r"#?\b[A-Za-z][A-Za-z0-9]{2,}\b", text)
+    return [word.span() for word in words if _plain(word[0]) not in _stop_words()]
 
 
 def distinctive_terms(terms: pl.Series, others: pl.Series, most: int = 6) -> list[str]:
@@ -155,9 +160,9 @@ def distinctive_terms(terms: pl.Series, others: pl.Series, most: int = 6) -> lis
 
 def without_overlaps(terms: list[str], most: int) -> list[str]:
     """The first terms, less those that contain an earlier one or are contained in it."""
-    kept: list[str] = []
+    kept: dict[str, str] = {}
     for term in terms:
-        bare = term.replace(" ", "")
-        if not any(bare in (other := k.replace(" ", "")) or other in bare for k in kept):
-            kept.append(term)
-    return kept[:most]
+        bare = _plain(term).replace(" ", "")
+        if not any(bare in other or other in bare for other in kept):
+            kept[bare] = term
+    return list(kept.values())[:most]

@@ -8,14 +8,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from itertools import groupby
+from itertools import count, groupby
 
 import polars as pl
 
 from yeoron.report.wording import Wording
 
-WIDTH = 1000
-"""Of the drawing's own coordinates."""
+_WIDTH = 700
+"""Of the marks' own coordinates."""
+_FLAG_WIDTH = 3.5
+"""In percent of the chart's width."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Chart:
     ahead: date | None = None
     """The first day of the forecast, from which the ground is tinted."""
     shows_posts: bool = False
+    width = _WIDTH
 
     @property
     def days(self) -> int:
@@ -86,9 +89,22 @@ class Chart:
         return [mark for panel in self.panels for mark in panel.marks if mark.name]
 
     def x(self, day: date, within: float = 0.5) -> float:
-        return round(((day - self.start).days + within) / self.days * WIDTH, 2)
+        """In percent of the width."""
+        return round(((day - self.start).days + within) / self.days * 100, 3)
+
+    def placed_flags(self) -> Iterator[tuple[float, int, str]]:
+        """Each flag's x, level and label. One that would hide another hangs a level lower."""
+        taken: dict[int, float] = {}
+        for day, label in sorted(self.flags):
+            x = self.x(day)
+            level = next(n for n in count() if x - taken.get(n, -100) > _FLAG_WIDTH)
+            taken[level] = x
+            yield x, level, label
 
     def path(self, mark: Mark, height: int, ticks: list[float]) -> str:
+        def x(day: date, within: float = 0.5) -> float:
+            return round(self.x(day, within) / 100 * _WIDTH, 2)
+
         def y(value: float) -> float:
             return round(height * (ticks[-1] - value) / (ticks[-1] - ticks[0]), 1)
 
@@ -96,14 +112,14 @@ class Chart:
         gap = 0.1 if self.days <= 200 else 0
         pieces: list[str] = []
         for run in _unbroken(rows):
-            points = [f"{self.x(row[0])},{y(row[1])}" for row in run]
+            points = [f"{x(row[0])},{y(row[1])}" for row in run]
             if mark.shape == "bars":
                 pieces += (
-                    f"M{self.x(day, gap)},{y(0)}V{y(value)}H{self.x(day, 1 - gap)}V{y(0)}z"
+                    f"M{x(day, gap)},{y(0)}V{y(value)}H{x(day, 1 - gap)}V{y(0)}z"
                     for day, value in run
                 )
             elif mark.shape == "band":
-                back = [f"{self.x(row[0])},{y(row[2])}" for row in reversed(run)]
+                back = [f"{x(row[0])},{y(row[2])}" for row in reversed(run)]
                 pieces.append(f"M{' '.join(points + back)}z")
             elif mark.shape == "dots" or len(run) == 1:
                 pieces += (f"M{point}h.01" for point in points)

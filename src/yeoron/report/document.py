@@ -10,6 +10,8 @@ from docx import Document
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
+from yeoron.report.figures import event_letter
+
 if TYPE_CHECKING:
     from docx.text.paragraph import Paragraph
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _FONT = "Malgun Gothic"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_EVENTS = 12
 _GREY = "#5b6167"
 
 
@@ -50,7 +53,10 @@ def write_document(report: "Report", path: Path) -> None:
         _add(paragraph, mark.name, 9)
     picture = resvg_py.svg_to_bytes(report.picture(), background="#ffffff", zoom=2)
     document.add_picture(BytesIO(bytes(picture)), width=Mm(170))
-    _add(document.add_paragraph(), chart.caption, 8, colour=_GREY)
+    caption = document.add_paragraph()
+    _add(caption, chart.caption, 8, colour=_GREY)
+    for index, (day, event) in enumerate(report.found.events.head(_MOST_EVENTS).rows()):
+        _add(caption, f"  ({event_letter(index)}) {day} {event[:40]}", 8, colour=_GREY)
     document.save(str(path))
 
 

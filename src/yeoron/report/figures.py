@@ -69,7 +69,7 @@ def _share_marks(days: pl.DataFrame, scale: Scale, say: Wording) -> list[Mark]:
         each_day = days.filter(status="ok").select("date", f"estimate_{label}")
         marks += [
             Mark("band", colour, average.select("date", "low", "high"), 0.18),
-            Mark("dots", colour, each_day, 1 if window == 1 else 0.45 if window == 7 else 0.14),
+            Mark("dots", colour, each_day, {1: 1, 7: 0.45}.get(window, 0.08)),
             Mark("line", colour, average.select("date", "mean"), name=say(f"label.{label}")),
         ]
     return marks
@@ -95,7 +95,9 @@ def main_chart(found: "Findings", say: Wording) -> Chart:
     flags += [(day, event_letter(index)) for index, day in enumerate(found.events["date"])]
     return Chart(
         say(f"scale.{found.scale.name}.chart"),
-        _caption(days, say) + (say("chart.ahead") if ahead.height else ""),
+        _caption(days, say)
+        + (say("chart.ahead") if ahead.height else "")
+        + (say("chart.flags") if found.shifts else ""),
         start,
         end,
         [Panel(250, marks, "share"), _volume(days, say)],
@@ -153,7 +155,8 @@ def fan_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart:
         attention = Mark("bars", _VOLUME, own.attention.select("ds", "attention"))
         panels.append(Panel(34, [attention], "none", say("chart.attention")))
     title = say("forecast.chart", name=name)
-    return Chart(title, "", start, ahead["ds"][-1], panels, ahead=ahead["ds"][0])
+    caption = say("forecast.attention") if own.attention.height else ""
+    return Chart(title, caption, start, ahead["ds"][-1], panels, ahead=ahead["ds"][0])
 
 
 def backtest_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart | None:

@@ -21,18 +21,17 @@ def coverage(collected: pl.DataFrame) -> pl.DataFrame:
     span = collected.select(date=pl.date_range(pl.col("date").min(), pl.col("date").max()))
     days = span.join(collected["date"].value_counts(), "date", "left", maintain_order="left")
     counts = days["count"].fill_null(0).to_numpy().astype(float)
-    status = np.full(len(counts), "ok", dtype=object)
+    status = np.where(counts > 0, "ok", "unknown").astype(object)
     for order in (1, -1):  # The start of a collection is its end, seen backwards.
         volume, marks = counts[::order], status[::order]
         end = _end_of_collection(volume)
-        marks[end:] = "thin"
+        marks[end:][volume[end:] > 0] = "thin"
         last = int(np.flatnonzero(volume[:end])[-1])
         if (marks[:last] == "ok").any() and (
             _far_below_neighbours(volume, last)
             or _stops_early(collected, days["date"][last if order == 1 else -1 - last], order)
         ):
             marks[last] = "partial"
-    status[counts == 0] = "unknown"
     return span.with_columns(status=pl.Series(status.tolist(), dtype=pl.String))
 
 
@@ -65,7 +64,7 @@ def _stops_early(collected: pl.DataFrame, day: object, order: int) -> bool:
     clock = collected.select("date", at=pl.col("time").dt.time().cast(pl.Int64) * order)
     own = clock.filter(pl.col("date") == day)["at"].drop_nulls()
     others = clock.filter(pl.col("date") != day)["at"].drop_nulls()
-    if own.is_empty() or others.is_empty():
+    if own.is_empty() or len(others) < 50 or clock["date"].n_unique() < 3:
         return False
     to_come = (others > own.max()).sum() / len(others)
     by_chance = (1 - to_come) ** len(own)

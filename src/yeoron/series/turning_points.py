@@ -1,7 +1,7 @@
 """Days on which the shares moved to a new level and stayed there."""
 
+import datetime
 from dataclasses import dataclass
-from datetime import date
 from itertools import pairwise
 
 import numpy as np
@@ -19,10 +19,10 @@ WINDOW = 28
 
 @dataclass(frozen=True)
 class TurningPoint:
-    date: date
+    date: datetime.date
     """The first day at the new level."""
-    start: date
-    end: date
+    start: datetime.date
+    end: datetime.date
     before: dict[str, float]
     after: dict[str, float]
     """Shares by label over `start` to the eve of `date`, and over `date` to `end`."""
@@ -34,7 +34,8 @@ class TurningPoint:
     def moved(self) -> list[str]:
         """The labels that took a real part in the shift, in the scale's order."""
         largest = max(abs(self.change(label)) for label in self.after)
-        return [label for label in self.after if abs(self.change(label)) >= largest / 2]
+        least = max(largest / 2, SMALLEST)
+        return [label for label in self.after if abs(self.change(label)) >= least]
 
 
 def find_turning_points(days: pl.DataFrame, scale: Scale) -> list[TurningPoint]:
@@ -61,7 +62,7 @@ def find_turning_points(days: pl.DataFrame, scale: Scale) -> list[TurningPoint]:
         start, end = max(previous, day - WINDOW), min(following, day + WINDOW)
         dates = days["date"].gather([day, start, end - 1])
         point = TurningPoint(dates[0], dates[1], dates[2], level(start, day), level(day, end))
-        if max(abs(point.change(label)) for label in scale.labels) >= SMALLEST:
+        if point.moved:
             points.append(point)
     return points
 
