@@ -89,5 +89,5 @@ def test_stock_phrases_and_small_groups_are_not_campaigns():
 
 def test_a_huge_campaign_costs_pairs_in_proportion_to_its_size():
     texts = pl.Series(f"{MESSAGES[0]} {number}" for number in range(2_000))
-    assert candidate_pairs(texts).height < 50 * len(texts)
+    assert candidate_pairs(texts).height < 100 * len(texts)
     assert find_campaigns(texts).to_list() == [1] * 2_000

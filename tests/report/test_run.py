@@ -126,7 +126,10 @@ def test_a_day_without_a_match_is_zero_where_other_posts_were_collected(write_po
     rows = english_rows([30] * 10)
     for row in rows[:60:2]:
         row["text"] = "The tram plan is wonderful"
-    daily = yeoron.analyze(write_posts(rows), match="tram").daily
+    analysis = yeoron.analyze(write_posts(rows), match=["tram", "ferry"], exclude="bus")
+    daily = analysis.daily
+    page = analysis.report.page()
+    assert "No scored post mentions ‘ferry’" in page and "‘bus’ were dropped" in page
     assert daily["posts"].to_list() == [15, 15] + [0] * 8
     assert set(daily["status"]) == {"ok"}
 

@@ -81,6 +81,7 @@ def analyze(
         "rows_skipped": corpus.rows_skipped,
         "time_zone": corpus.time_zone,
         "language": language,
+        "topics": words_by_topic,
         "choices": corpus.choices,
         "options": options,
         "versions": {

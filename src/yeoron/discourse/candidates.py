@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-_HASHES = 96
+_HASHES = 192
 _CHUNK = 2_000
 _HANGUL_FROM = 0x1100
-_LEAST_OVERLAP = 0.12
-_LEAST_SHARED_BYTES = 30
+_LEAST_OVERLAP = 0.1
+_LEAST_SHARED_BYTES = 24
 
 
 def wordings(texts: pl.Series) -> pl.Series:

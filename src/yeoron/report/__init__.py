@@ -25,7 +25,8 @@ class Report:
         self.found, self.run = found, run
         self.say = say = Wording(run["options"]["lang"])
         self.files = _short_names(found.all_posts["file"])
-        self.subject = run["options"]["title"] or say(f"scale.{found.scale.name}.subject")
+        subject = f"scale.{found.scale.name}.{'subject_of' if run['topics'] else 'subject'}"
+        self.subject = run["options"]["title"] or say(subject, names=run["topics"])
         self.note = run["options"]["note"]
         self.headline = summary.headline(found, say)
         self.summary = summary.summary(found, run, say)

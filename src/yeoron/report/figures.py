@@ -18,6 +18,7 @@ _MIDDLE, _INK, _VOLUME, _FAINT = "#8f959c", "#33383d", "#7d858d", "#cfd3d7"
 _ACTUAL, _PREDICTED, _RESIDUAL = "#1f5fbf", "#d62728", "#8a8a8a"
 _TOPICS = ("#33383d", "#e69f00", "#56b4e9", "#cc79a7", "#009e73", "#8f959c")
 _BACKTEST_LEAD = 7
+_FEWEST_FOR_TOPIC = 20
 
 
 def colours(scale: Scale) -> dict[str, str]:
@@ -33,15 +34,16 @@ def _smoothing(days: pl.DataFrame) -> int:
     return 1 if solid < 21 else 7 if solid <= 500 else 21
 
 
-def _average(days: pl.DataFrame, label: str, window: int) -> pl.DataFrame:
+def _average(days: pl.DataFrame, label: str, window: int, fewest: int = 1) -> pl.DataFrame:
     """The centred moving average of a share, and its interval. Only whole days count."""
     estimate = pl.col(f"estimate_{label}")
-    shown = (pl.col("status") == "ok") & estimate.is_not_null()
-    posts = pl.when(shown).then(pl.col("posts") - pl.col("unscored")).otherwise(0)
+    is_whole = pl.col("status") == "ok"
+    posts = pl.when(is_whole).then(pl.col("posts") - pl.col("unscored")).otherwise(0)
 
     def total(values: pl.Expr) -> pl.Expr:
         return values.fill_null(0).rolling_sum(window, center=True, min_samples=1).clip(0)
 
+    shown = is_whole & (total(posts) >= fewest)
     mean = total(posts * estimate) / total(posts)
     down, up = (
         total((posts * (pl.col(f"{edge}_{label}") - estimate)) ** 2).sqrt() / total(posts)
@@ -124,12 +126,19 @@ def topic_chart(found: "Findings", say: Wording) -> Chart | None:
     lines, volumes = [], []
     for name, colour in zip(filter(largest.__contains__, found.topic_days), _TOPICS, strict=False):
         own = found.topic_days[name]
-        lines.append(Mark("line", colour, _average(own, label, window)[:, :2], name=name))
-        volumes.append(Mark("line", colour, own.filter(status="ok").select("date", "posts")))
+        lines.append(
+            Mark("line", colour, _average(own, label, window, _FEWEST_FOR_TOPIC)[:, :2], name=name)
+        )
+        volume = pl.col("posts").rolling_mean(window, center=True, min_samples=1)
+        volumes.append(Mark("line", colour, own.filter(status="ok").select("date", volume)))
     panels = [Panel(200, lines, "share"), Panel(96, volumes, "count", say("chart.volume"))]
     title = say("topics.chart", label=say(f"label.{label}"))
     return Chart(
-        title, say("topics.caption", days=window), days["date"][0], days["date"][-1], panels
+        title,
+        say("topics.caption", days=window, fewest=_FEWEST_FOR_TOPIC),
+        days["date"][0],
+        days["date"][-1],
+        panels,
     )
 
 

@@ -26,11 +26,10 @@ def daily_table(
     `collected` holds the dates of everything collected, where `posts` is only a choice from it.
     """
     leading, news = split_news(posts)
-    if news.is_empty():
-        if collected is not None and "kind" in collected.columns:
-            collected = collected.filter(pl.col("kind").is_in(leading["kind"].unique().implode()))
-        return _days(leading, scale, leading if collected is None else collected)
     all_leading, all_news = split_news(posts if collected is None else collected)
+    if news.is_empty():
+        only_news_chosen = all_news.height and "news" in leading["kind"]
+        return _days(leading, scale, all_news if only_news_chosen else all_leading)
     beside = _days(news, scale, all_news).select("date", pl.exclude("date").name.prefix(NEWS))
     both = _days(leading, scale, all_leading).join(beside, "date", "full", coalesce=True)
     both = both.sort("date").upsample("date", every="1d")
