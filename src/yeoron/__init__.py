@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from yeoron.forecasting import backtest, forecast
     from yeoron.sentiment import evaluate, score
     from yeoron.series import aggregate
+    from yeoron.training.adapting import adapt as adapt
+    from yeoron.training.custom import train as train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,7 +27,9 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import yeoron` and `yeoron --help` stay instant.
+# `adapt` and `train` need the `train` extra, so `import *` leaves them out.
 _HOMES = {
+    "adapt": "training.adapting",
     "aggregate": "series",
     "analyze": "analysis",
     "backtest": "forecasting",
@@ -33,6 +37,7 @@ _HOMES = {
     "forecast": "forecasting",
     "read": "corpus",
     "score": "sentiment",
+    "train": "training.custom",
 }
 
 

@@ -11,9 +11,9 @@ import polars as pl
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.sentiment.classes import fold, fold_label
-from yeoron.sentiment.labelled import read_labelled
+from yeoron.sentiment.labelled import Labelled, read_labelled
 from yeoron.sentiment.metrics import confusion, measure
-from yeoron.sentiment.model import load_tone_model
+from yeoron.sentiment.model import ToneModel, load_tone_model
 
 _BAR = 10
 
@@ -62,6 +62,10 @@ def evaluate(
     source = read_labelled(
         labelled, text_column=text_column, label_column=label_column, label_map=label_map
     )
+    return evaluate_model(tone_model, source)
+
+
+def evaluate_model(tone_model: ToneModel, source: Labelled) -> Evaluation:
     rows = source.rows
     if (rows["split"] == "test").any():
         rows = rows.filter(split="test")

@@ -15,8 +15,8 @@ from yeoron.progress import log
 from yeoron.sentiment.classes import CLASSES, LEVELS, TONES
 
 _LABEL_COLUMNS = (
-    "label", "sentiment", "tone", "polarity", "airline_sentiment", "class", "라벨", "레이블", "감성",
-    "감정", "논조", "긍부정",
+    "label", "sentiment", "tone", "polarity", "airline_sentiment", "class", "라벨", "레이블",
+    "감성", "감정", "논조", "긍부정",
 )  # fmt: skip
 _STAR_COLUMNS = ("stars", "star", "rating", "score", "별점", "평점", "점수")
 _SPELLINGS = {
@@ -74,7 +74,7 @@ def read_labelled(
     meanings = _meanings(sorted(counts), is_stars, label_map or {}, f"{name}, column {column!r}")
     rows = pl.DataFrame(
         {
-            "text": texts_of(table.drop(column), text_column),
+            "text": texts_of(table.drop(column), text_column, name=name),
             "label": written.replace_strict(meanings, default=None, return_dtype=pl.String),
         }
     )

@@ -28,7 +28,8 @@ def score(
     """
     tone_model = load_tone_model(model)
     table = _as_table(posts)
-    texts = texts_of(table, text_column) if table.height else pl.Series(dtype=pl.String)
+    name = posts if isinstance(posts, str | Path) else "the table"
+    texts = texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
     readable = tone_model.can_read(texts)
     if foreign := texts.count() - readable.sum():
         log.info(f"{foreign:,} posts get no label: the model was not trained on their language.")

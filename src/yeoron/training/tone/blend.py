@@ -1,0 +1,53 @@
+"""Weighs the encoder against the n-grams, and calibrates their sum, on dev texts."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+import torch
+from scipy.optimize import minimize
+
+from yeoron.sentiment.classes import TONES
+from yeoron.sentiment.model import Part, mix_heads
+from yeoron.training.classifier import Examples, calibrating_factor
+
+_PULL = 1e-3
+"""Toward equal weights and no bias, for the numbers that dev texts say little about."""
+
+
+def fit_blend(logits: dict[str, np.ndarray], dev: pl.DataFrame) -> dict[str, Any]:
+    """Return a factor for each member's logits, one a group of three, and a bias.
+
+    `dev` has `target`, `offset` and `weight`.
+    """
+    columns = next(iter(logits.values())).shape[1]
+    groups = columns // len(TONES)
+    start = np.r_[np.full(groups * len(logits), 1 / len(logits)), np.zeros(columns)]
+    targets = dev["target"].to_numpy() * (dev["weight"] / dev["weight"].sum()).to_numpy()[:, None]
+    odds = np.exp(dev["offset"].to_numpy())
+
+    def unpack(numbers: np.ndarray) -> dict[str, np.ndarray]:
+        factors = numbers[:-columns].reshape(-1, groups).repeat(len(TONES), axis=1)
+        return {**dict(zip(logits, factors, strict=True)), "bias": numbers[-columns:]}
+
+    def loss(numbers: np.ndarray) -> float:
+        blend = unpack(numbers)
+        summed = sum((logits[name] * blend[name] for name in logits), blend["bias"])
+        answers = mix_heads(summed, len(TONES)) * odds
+        surprise = -(targets * np.log(answers / answers.sum(axis=1, keepdims=True))).sum()
+        return surprise + _PULL * np.square(numbers - start).sum()
+
+    best = minimize(loss, start, method="L-BFGS-B").x
+    return {name: values.round(4).tolist() for name, values in unpack(best).items()}
+
+
+def blend_english(part: Part, dev: pl.DataFrame) -> dict[str, Any]:
+    """Only a temperature: training has already set the priors."""
+    logits, examples = torch.from_numpy(part.encoder.run(dev["text"])), Examples.of(dev)
+    return {"encoder": calibrating_factor(logits, examples), "bias": 0.0}
+
+
+def blend_korean(part: Part, dev: pl.DataFrame) -> dict[str, Any]:
+    dev = dev.drop_nulls("label")
+    logits = {"encoder": part.encoder.run(dev["text"]), "ngrams": part.ngrams.logits(dev["text"])}
+    return fit_blend(logits, dev)
