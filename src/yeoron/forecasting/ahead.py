@@ -69,7 +69,7 @@ class Outlook:
         under 14 known days in the last 112; "none" under 3. `recent_average` is the mean of the
         last 14 days; `average_q10`, `average_q50` and `average_q90` forecast that of the next 14;
         `chance_higher` (0.02 to 0.98) is that the second beats the first. These four are null
-        unless the method is "model".
+        unless the method is "model", and the chance also if the last 14 days are all unknown.
         """
         average, recent = self._prediction.average, self._windows.recent_average()
         return pl.DataFrame(

@@ -49,8 +49,10 @@ class Prediction:
 
 
 class Forecaster:
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, seen_until: str | None = None) -> None:
+        """`seen_until` is the last day that it learned from, if users' own series taught it."""
         self.folder = folder
+        self.seen_until = seen_until
         self.version = folder.version
         self._session = folder.session()
 
@@ -92,4 +94,7 @@ def open_forecaster(forecaster: "str | Path | Forecaster | None" = None) -> Fore
     """The model in a folder, or the shipped one. Its `version` changes whenever answers could."""
     if isinstance(forecaster, Forecaster):
         return forecaster
-    return _shipped() if forecaster is None else Forecaster(open_model(forecaster, KIND))
+    if forecaster is None:
+        return _shipped()
+    folder = open_model(forecaster, KIND)
+    return Forecaster(folder, folder.settings["seen_until"])

@@ -82,7 +82,7 @@ def backtest(
 def _origins(panel: Panel, count: int, model: Forecaster) -> tuple[Integers, Integers]:
     """Pairs of series and origin, by origin."""
     first = np.maximum(panel.first, panel.last - count)
-    if seen_until := model.folder.settings.get("seen_until"):
+    if seen_until := model.seen_until:
         seen = (date.fromisoformat(seen_until) - date(1970, 1, 1)).days
         if (first < seen).any():
             log.info(
