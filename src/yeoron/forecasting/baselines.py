@@ -80,8 +80,8 @@ def simple_range(windows: Windows) -> Floats:
     days = (weights > 0).sum(axis=1, keepdims=True)
     squares = weighted_mean(scale.standardise(windows.y) ** 2, weights)[:, None]
     # A few days can agree by luck, so the spread that opinion series commonly have is mixed in.
-    common = np.hypot(np.where(scale.is_share, 0.25, 0.5), scale.noise) / scale.spread
+    common = np.hypot(np.where(scale.is_share, 0.4, 0.8), scale.noise) / scale.spread
     deviation = np.sqrt((days * squares + 3 * common**2) / (days + 2))
     widening = 1 + np.arange(1, FUTURE + 1) / 40
-    steps = np.log(LEVELS / (1 - LEVELS)) * 0.65
+    steps = np.log(LEVELS / (1 - LEVELS)) * 0.68
     return scale.snap(scale.unstandardise((deviation * widening)[:, :, None] * steps))
