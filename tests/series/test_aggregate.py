@@ -38,6 +38,12 @@ def test_counts_shares_and_estimates():
     assert (day["low_negative"], day["high_negative"]) == pytest.approx((0.15, 0.85), abs=1e-3)
 
 
+def test_a_row_that_lost_a_probability_counts_by_its_label():
+    scored = posts_of([2]).with_columns(p_negative=0.6, p_positive=pl.Series([0.4, None]))
+    estimates = yeoron.aggregate(scored).select("^estimate_.*$").row(0)
+    assert estimates == pytest.approx((0.8, 0, 0.2))
+
+
 def test_a_day_with_nothing_collected_is_unknown_not_zero():
     days = yeoron.aggregate(posts_of([4, 0, 5]))
     assert days["status"].to_list() == ["ok", "unknown", "ok"]

@@ -29,8 +29,8 @@ def aggregate(
     """
     name = scored if isinstance(scored, str | Path) else "The table"
     table = corpus.read_table(scored)
-    labels = _labels_of(table, TONE, name)
     try:
+        labels = _labels_of(table, TONE)
         fields = corpus.fields_of(table, date_column=date_column, date_format=date_format, tz=tz)
     except YeoronError as error:
         raise YeoronError(f"{name}: {error}") from error
@@ -48,23 +48,26 @@ def aggregate(
     return daily_table(posts.drop_nulls("date"), TONE)
 
 
-def _labels_of(table: pl.DataFrame, scale: Scale, name: str | Path) -> pl.DataFrame:
-    """The label and probability columns. A label without probabilities counts as certain."""
+def _labels_of(table: pl.DataFrame, scale: Scale) -> pl.DataFrame:
+    """The label and probability columns. Where those do not add up to 1, the label is certain."""
     column = corpus.find_column(table, scale.column)
     if column is None:
-        raise YeoronError(f"{name} has no `{scale.column}` column. Run `yeoron score` on it first.")
+        raise YeoronError(f"it has no `{scale.column}` column. Run `yeoron score` on it first.")
     labels = table[column].cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
     if unknown := sorted(set(labels.drop_nulls().unique()) - set(scale.labels)):
         raise YeoronError(
-            f"{name}: `{column}` holds {unknown[0]!r}, where only {', '.join(scale.labels)} "
-            "can be counted. Run `yeoron score` on it first."
+            f"`{column}` holds {unknown[0]!r}, where only {', '.join(scale.labels)} can be "
+            "counted. Run `yeoron score` on it first."
         )
-    columns = {scale.column: labels}
-    for label in scale.labels:
-        p = (labels == label).cast(pl.Float64)
-        if given := corpus.find_column(table, f"p_{label}"):
-            p = corpus.parse_numbers(table[given]).fill_nan(None).fill_null(p)
-            if not p.is_between(0, 1 + 1e-6).all():
-                raise YeoronError(f"{name}: `{given}` must hold probabilities from 0 to 1.")
-        columns[f"p_{label}"] = p
-    return pl.DataFrame(columns)
+    found = labels.to_frame(scale.column)
+    for name in (f"p_{label}" for label in scale.labels):
+        given = corpus.find_column(table, name)
+        p = pl.lit(corpus.parse_numbers(table[given]) if given else 0.0)
+        found = found.with_columns(p.fill_nan(0).fill_null(0).alias(name))
+        if not found[name].is_between(0, 1 + 1e-6).all():
+            raise YeoronError(f"`{given}` must hold probabilities from 0 to 1.")
+    whole = pl.sum_horizontal("^p_.*$").is_between(0.98, 1.02)
+    return found.with_columns(
+        pl.when(whole).then(f"p_{label}").otherwise(pl.col(scale.column) == label)
+        for label in scale.labels
+    )
