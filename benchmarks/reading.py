@@ -32,7 +32,7 @@ ISO, KOREAN = "%Y-%m-%d %H:%M:%S", "%Y년 %m월 %d일 %H:%M"
 KINDS = {
     "csv": ("posts.csv", ISO, 1, pd.read_csv),
     "korean-dates": ("posts.csv", KOREAN, 1, pd.read_csv),
-    "jsonl": ("posts.jsonl", ISO, 0.2, partial(pd.read_json, lines=True, convert_dates=False)),
+    "jsonl": ("posts.jsonl", ISO, 0.2, partial(pd.read_json, lines=True, dtype=False)),
     "xlsx": ("posts.xlsx", ISO, 0.03, pd.read_excel),
 }
 PANDAS_COMMAND = """

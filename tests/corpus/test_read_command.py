@@ -19,7 +19,7 @@ def test_read_writes_posts_and_skipped_rows(cli, save, tmp_path):
     result = cli("read", path, "-o", tmp_path / "out/posts.csv")
     assert result.code == 0
     assert "text from '댓글', dates from '작성일'" in result.err
-    assert "Read 4 rows: 1 used, 3 skipped" in result.err
+    assert "Rows read: 4, of which 1 used, 3 skipped" in result.err
     assert pl.read_csv(tmp_path / "out/posts.csv").rows() == [
         ("2025-03-01", "찬성", str(path), 3, "post")
     ]

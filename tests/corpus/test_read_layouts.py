@@ -101,6 +101,12 @@ def test_backslash_escapes_and_unquoted_commas(save):
     assert read(path)["text"].to_list() == ['a "b", c', "yes, but, no"]
 
 
+def test_long_articles_whose_lines_look_like_rows(save):
+    text = "\n".join(['he said, "no", twice'] * 20_000)
+    path = save(pl.DataFrame({"text": [text, A], "date": "2025-03-01"}).write_csv())
+    assert read(path)["text"].to_list() == [text, A]
+
+
 def test_broken_rows_are_named(save):
     rows = (
         f'2025-03-01,{A},1\n2025-03-01,a,b,1\n2025-03-02,{B},2\n2025-03-02,{A},2\n2025-03-03,"cut'

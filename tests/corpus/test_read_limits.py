@@ -23,6 +23,7 @@ main(sys.argv[1:])
     ("content", "limit"),
     [
         (lambda: b"date,text\n2025-03-01," + b"a" * 6 * 2**20 + b"\n", "5 MB in one cell"),
+        (lambda: b'{"text": "' + b"a" * 21 * 2**20, "5 MB in one cell"),
         (lambda: b'{"text": ' + b"[" * 100_000, "200 levels"),
         (lambda: b'{"text": "a"}\n{"text": ' + b'{"a":' * 300 + b"1" + b"}" * 301, "200 levels"),
         (lambda: b"date,text" + b"\n" * 20_000_000, "50,000,000 empty cells"),

@@ -34,3 +34,11 @@ def check_shape(rows: int, columns: int, size: int | None = None) -> None:
 def check_cell(size: int) -> None:
     if size > CELL_BYTES:
         raise too_large(f"{CELL_BYTES // MB} MB in one cell", "Shorten or remove that cell.")
+
+
+def check_stretches(data: bytes, boundary: bytes) -> None:
+    """Refuse a huge cell before it is parsed, by a long stretch without a cell boundary."""
+    stretch = 2 * CELL_BYTES
+    for start in range(0, len(data) - stretch, stretch):
+        if data.find(boundary, start, start + stretch) < 0:
+            check_cell(stretch)

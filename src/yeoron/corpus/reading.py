@@ -92,8 +92,8 @@ def read_corpus(
         )
     _log_choices(choices)
     log.info(
-        f"Read {corpus.rows_read:,} rows: {corpus.rows_used:,} used, {skipped.height:,} skipped"
-        f"{f' ({reasons})' if reasons else ''}. Days: {time_zone}."
+        f"Rows read: {corpus.rows_read:,}, of which {corpus.rows_used:,} used, "
+        f"{skipped.height:,} skipped{f' ({reasons})' if reasons else ''}. Days: {time_zone}."
     )
     return corpus
 

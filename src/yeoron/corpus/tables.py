@@ -60,7 +60,8 @@ def texts_of(
     with about(str(name)):
         columns = choose_columns(table, sheet.source, text_column, dates=False)
         require(table, columns, "text")
-    log.info(f"Text from {columns.describe('text')}.")
+    if text_column is None and columns.describe("text") != "'text'":
+        log.info(f"Text from {columns.describe('text')}.")
     text = pl.col("text")
     return fields.texts(sheet, columns).select(pl.when(~is_deleted(text)).then(text)).to_series()
 

@@ -20,11 +20,12 @@ _HEAD_BYTES = 200_000
 
 def read_delimited(data: bytes) -> Sheet:
     first_end = re.search(rb"\r\n?|\n", data[:_HEAD_BYTES])
-    if first_end is None:
-        limits.check_cell(len(data) if b"\n" not in data else 0)
-    elif first_end[0] == b"\r":
+    if first_end and first_end[0] == b"\r":
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    limits.check_stretches(data, b"\n")
     text = data[:_HEAD_BYTES].decode(errors="replace")
+    if len(data) > _HEAD_BYTES and text.count('"') % 2:
+        text += '"'  # The head ends inside a long cell.
     candidates = [*(mark for mark in _SEPARATORS if mark in text), _NO_SEPARATOR]
     separator = max(candidates, key=partial(_fit, text))
     head = list(islice(split_rows(text, separator), HEAD_ROWS))

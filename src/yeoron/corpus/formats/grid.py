@@ -39,7 +39,7 @@ def grid_of(rows: Sequence[Row]) -> pl.DataFrame:
 def sheet_of(grid: pl.DataFrame) -> Sheet:
     """The table in a grid whose first row is the file's first."""
     limits.check_shape(*grid.shape)
-    head = grid.head(HEAD_ROWS).rows()
+    head = grid.head(HEAD_ROWS).select(pl.all().str.head(1000)).rows()
     first, has_header = find_top(head)
     header = head[first] if has_header else [None] * grid.width
     first += has_header

@@ -29,6 +29,7 @@ _BETWEEN_DOCUMENTS = re.compile(rb"(?<=\n[}\]])\s*+(?=[{\[])")
 
 
 def read_json(data: bytes) -> list[Sheet]:
+    limits.check_stretches(data, b'"')
     if (table := _read_flat_lines(data)) is not None:
         return [Sheet(table, pl.int_range(1, table.height + 1, eager=True))]
     rows: list[int] = []
