@@ -1,5 +1,6 @@
-"""Adds each post's tone to a table."""
+"""Adds each post's tone, and its stance on a target, to a table."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from yeoron.sentiment.model import load_tone_model, model_input
 def score(
     posts: Any,
     *,
+    target: str | None = None,
+    labels: Any = None,
     model: str | Path | None = None,
     binary: bool = False,
     text_column: str | None = None,
@@ -25,23 +28,54 @@ def score(
     blank post, and for one in a language that the model was not trained on. `binary` chooses
     between negative and positive alone. A five-class model also gives `stars`. A column of `posts`
     that has one of these names is kept, with `_input` added to its name.
+
+    `target` adds `stance`, `p_favor`, `p_against` and `p_none`, read from each post and its
+    headline. `labels` is a file or frame of `text` with `stance` or `label`, to learn from.
     """
-    tone_model = load_tone_model(model)
-    table = _as_table(posts)
+    if target is not None or labels is not None:
+        from yeoron.stance import assess
+
+        options: dict[str, Any] = {"model": model, "binary": binary, "text_column": text_column}
+        return assess(posts, target=target, labels=labels, **options).scored()
+    reader = ToneReader(model, binary)
+    table = as_table(posts)
     name = posts if isinstance(posts, str | Path) else "the table"
     texts = texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
-    readable = tone_model.can_read(texts)
-    if foreign := texts.count() - readable.sum():
-        log.info(f"{foreign:,} posts get no label: the model was not trained on their language.")
+    readable = reader.can_read(texts)
+    return add_columns(table, reader.scores(texts.filter(readable)), readable)
 
-    answers = tone_model.probabilities(texts.filter(readable))
-    classes = CLASSES[2] if binary else TONES
-    tones = fold(fold(answers, tone_model.labels, classes), classes, TONES)
-    scores = pl.DataFrame(tones, [f"p_{tone}" for tone in TONES], orient="row").select(
-        pl.Series("label", TONES).gather(tones.argmax(axis=1)), pl.all()
-    )
-    if tone_model.labels == LEVELS:
-        scores = scores.with_columns(stars=answers.argmax(axis=1) + 1)
+
+class ToneReader:
+    """A tone model, with its answers restated as the three tones."""
+
+    def __init__(self, model: str | Path | None = None, binary: bool = False) -> None:
+        self._model = load_tone_model(model)
+        self._classes = CLASSES[2] if binary else TONES
+
+    def can_read(self, texts: pl.Series, called: str = "posts") -> pl.Series:
+        readable = self._model.can_read(texts)
+        if foreign := texts.count() - readable.sum():
+            log.info(
+                f"{foreign:,} {called} get no label: the model was not trained on their language."
+            )
+        return readable
+
+    def scores(self, texts: pl.Series) -> pl.DataFrame:
+        answers = self._model.probabilities(texts)
+        tones = fold(fold(answers, self._model.labels, self._classes), self._classes, TONES)
+        scores = score_columns(tones, "label", TONES)
+        if self._model.labels == LEVELS:
+            scores = scores.with_columns(stars=answers.argmax(axis=1) + 1)
+        return scores
+
+
+def score_columns(probabilities: np.ndarray, column: str, labels: Sequence[str]) -> pl.DataFrame:
+    scores = pl.DataFrame(probabilities, [f"p_{label}" for label in labels], orient="row")
+    return scores.select(pl.Series(column, labels).gather(probabilities.argmax(axis=1)), pl.all())
+
+
+def add_columns(table: pl.DataFrame, scores: pl.DataFrame, readable: pl.Series) -> pl.DataFrame:
+    """Put the rows of `scores` beside the readable rows of `table`, and nulls beside the rest."""
     place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
     return _make_room(table, scores.columns).hstack(scores.select(pl.all().gather(place)))
 
@@ -61,7 +95,7 @@ def embed(texts: pl.Series) -> np.ndarray:
     return vectors
 
 
-def _as_table(posts: Any) -> pl.DataFrame:
+def as_table(posts: Any) -> pl.DataFrame:
     if isinstance(posts, str | Path) or hasattr(posts, "columns"):
         return read_table(posts)
     return pl.DataFrame({"text": pl.Series(list(posts), dtype=pl.String, strict=False)})

@@ -1,0 +1,84 @@
+"""Learns from a user's labels how the shipped model errs on their posts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack
+
+from yeoron.sentiment.model import softmax
+from yeoron.stance.grams import character_grams, rarity, unit_rows, word_grams
+from yeoron.stance.regression import fit_weights
+
+FOLDS = 10
+_BUCKETS = 262_139
+# How far each kind of evidence may move the answer, chosen on targets left out of training.
+SAY = {
+    "constant": 1.0, "logits": 0.3, "cues": 0.3, "states": 1.0,
+    "characters": 2.0, "words": 1.0, "headline": 1.0, "headline_words": 1.0,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the shipped model makes of some posts."""
+
+    posts: pl.DataFrame
+    logits: np.ndarray
+    cues: np.ndarray
+    """A few telling numbers a post, each of about unit size."""
+    states: np.ndarray
+    """The encoder's states, of unit length."""
+
+    def probabilities(self) -> np.ndarray:
+        return softmax(self.logits)
+
+
+class Adapter:
+    """One model for each fold of the labels, fitted without that fold.
+
+    So every label has a model that never saw it, which an honest correction of shares needs.
+    """
+
+    def __init__(self, labelled: Evidence, answers: np.ndarray, say: dict = SAY) -> None:
+        self._say = say
+        self._rarity = {name: rarity(marks) for name, marks in _marks(labelled.posts).items()}
+        self._centre = labelled.states.mean(axis=0)
+        self._spread = max(0.1, np.sqrt(labelled.states.var(axis=0).sum()))
+        features = self._features(labelled)
+        self._used = np.unique(features.indices)
+        features, truth = features[:, self._used], np.eye(labelled.logits.shape[1])[answers]
+        self.fold = np.random.default_rng(0).permutation(len(answers)) % FOLDS
+        weights = []
+        for rows in (np.flatnonzero(self.fold != fold) for fold in range(FOLDS)):
+            weights.append(fit_weights(features[rows], truth[rows], labelled.logits[rows]))
+        self._weights = np.hstack(weights)
+
+    def by_fold(self, evidence: Evidence) -> np.ndarray:
+        """Probabilities, shaped (posts, folds, labels)."""
+        moves = self._features(evidence)[:, self._used] @ self._weights
+        logits = evidence.logits[:, None] + moves.reshape(len(moves), FOLDS, -1)
+        return softmax(logits).astype(np.float32)
+
+    def _features(self, evidence: Evidence) -> csr_array:
+        logits = evidence.logits.clip(evidence.logits.max(axis=1, keepdims=True) - 8)
+        blocks = {
+            "constant": np.ones((len(logits), 1)),
+            "logits": logits - logits.mean(axis=1, keepdims=True),
+            "cues": evidence.cues,
+            "states": (evidence.states - self._centre) / self._spread,
+        }
+        for name, marks in _marks(evidence.posts).items():
+            blocks[name] = unit_rows(marks, self._rarity[name])
+        scaled = [csr_array(block, dtype=np.float32) * self._say[n] for n, block in blocks.items()]
+        return hstack(scaled, format="csr")
+
+
+def _marks(posts: pl.DataFrame) -> dict[str, csr_array]:
+    titles, which = posts["title"].unique().sort(), posts["title"].rank("dense").to_numpy() - 1
+    return {
+        "characters": character_grams(posts["text"], _BUCKETS),
+        "words": word_grams(posts["text"], _BUCKETS),
+        "headline": word_grams(titles.hash().cast(pl.String), _BUCKETS)[which],
+        "headline_words": character_grams(titles, _BUCKETS)[which],
+    }

@@ -1,0 +1,46 @@
+"""Texts as sparse rows of hashed character n-grams and words."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
+
+
+def character_grams(texts: pl.Series, buckets: int) -> csr_array:
+    """1 for each n-gram that a text has."""
+    hashes, starts = hash_ngrams(texts, buckets)
+    bounds = np.append(starts, hashes.shape[1]) * len(hashes)
+    return _marks(hashes.T.ravel(), bounds, buckets)
+
+
+def word_grams(texts: pl.Series, buckets: int) -> csr_array:
+    """1 for each word and pair of words. Polars may change its hash, so never store these."""
+    words = texts.str.to_lowercase().str.extract_all(r"\w+|[?!]")
+    pairs = words.list.eval(pl.element() + " " + pl.element().shift(fill_value=""))
+    both = words.list.concat(pairs)
+    hashes = both.explode().drop_nulls().hash().to_numpy() % buckets
+    return _marks(hashes, np.append(0, both.list.len().cum_sum()), buckets)
+
+
+def unit_rows(matrix: csr_array, weights: np.ndarray | None = None) -> csr_array:
+    """Weigh the columns of a matrix of marks, and give each row the length 1."""
+    values = matrix.data if weights is None else weights[matrix.indices].astype(np.float32)
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    lengths = np.sqrt(np.bincount(rows, values**2, matrix.shape[0])).astype(np.float32)
+    scaled = values / np.maximum(lengths, 1e-9)[rows]
+    return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def rarity(matrix: csr_array) -> np.ndarray:
+    """Inverse document frequency."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return (np.log((matrix.shape[0] + 1) / (counts + 1)) + 1).astype(np.float32)
+
+
+def _marks(columns: np.ndarray, bounds: np.ndarray, buckets: int) -> csr_array:
+    entries = (columns != UNUSED, columns.astype(np.int32), bounds.astype(np.int32))
+    matrix = csr_array(entries, shape=(len(bounds) - 1, buckets))
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix.astype(np.float32)

@@ -1,0 +1,30 @@
+"""The two things that stance is read from: a post and its headline."""
+
+import polars as pl
+
+from yeoron.corpus import fields, texts_of
+from yeoron.corpus.columns import choose_columns
+from yeoron.corpus.frames import sheet_of_frame
+
+
+def texts_and_titles(table: pl.DataFrame, text_column: str | None, name: object) -> pl.DataFrame:
+    """For every row: `text` (null where blank), `title` (empty where absent) and `kind`."""
+    if table.is_empty():
+        return pl.DataFrame(schema=dict.fromkeys(["text", "title", "kind"], pl.String))
+    texts = texts_of(table, text_column, name=name)
+    sheet = sheet_of_frame(table)
+    found = fields.texts(sheet, choose_columns(table, sheet.source, text_column, dates=False))
+    title = pl.col("title").fill_null("") if "title" in found.columns else pl.lit("")
+    return found.select(text=texts, title=title, kind="kind")
+
+
+def find_labelled(posts: pl.DataFrame, labelled: pl.DataFrame) -> pl.Series:
+    """The row in `posts` of each labelled row, or null. No post is given out twice."""
+    # Spreadsheets change line ends and spaces, and a file of labels may have no headlines.
+    names = ["text", "title"] if (labelled["title"] != "").any() else ["text"]
+    keys = pl.col(names).str.head(2_000).str.replace_all(r"\s", "")
+    copy = pl.int_range(pl.len()).over(names)
+    wanted = labelled.select(keys).with_columns(copy=copy)
+    offered = posts.select(keys).with_row_index("post").join(wanted, names, "semi").sort("post")
+    offered = offered.with_columns(copy=copy)
+    return wanted.join(offered, [*names, "copy"], "left", maintain_order="left")["post"]
