@@ -13,7 +13,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import yeoron
-from yeoron import analysis
+from yeoron.analysis import judging
+from yeoron.stance import assess
 
 PEER, PEER_POSTS = "FacebookAI/xlm-roberta-base", 3_000
 
@@ -24,12 +25,12 @@ def timed_run(stream, folder):
 
     def score(*arguments, **options):
         started = time.perf_counter()
-        scored = yeoron.score(*arguments, **options)
+        scored = assess(*arguments, **options)
         scoring.append(time.perf_counter() - started)
         return scored
 
     started = time.perf_counter()
-    with patch.object(analysis, "score", score):
+    with patch.object(judging, "assess", score):
         posts = yeoron.analyze(stream, folder).posts
     return posts, time.perf_counter() - started, sum(scoring)
 

@@ -144,7 +144,7 @@ def test_news_has_a_series_of_its_own(tmp_path, write_posts, english_rows):
     analysis = yeoron.analyze(files, tmp_path / "out")
     assert analysis.daily["posts"].to_list() == [None, None, 5, 5, 5]
     assert analysis.daily["news_posts"].to_list() == [1, None, None, 1, None]
-    assert analysis.posts.height == 17 and "The tone of the news" in page_of(tmp_path / "out")
+    assert analysis.posts.height == 17 and "The news, counted apart" in page_of(tmp_path / "out")
 
 
 def test_a_rerun_replaces_its_own_files_and_a_failed_one_changes_nothing(
@@ -182,7 +182,12 @@ def test_a_rerun_replaces_its_own_files_and_a_failed_one_changes_nothing(
         ("out/run.json", '{"format_version": 99}', [], "newer yeoron"),
         ("out", "a file", [], "is a file"),
         ("t.toml", "topic = [", ["--topics", "t.toml"], "t.toml is not TOML"),
-        ("t.toml", "[[topic]]\nwords = ['a']", ["--topics", "t.toml"], "only name and match"),
+        (
+            "t.toml",
+            "[[topic]]\nwords = ['a']",
+            ["--topics", "t.toml"],
+            "only name, match and target",
+        ),
         ("e.csv", "date,event\n2025-03-03,a\nsoon,b", ["--events", "e.csv"], "'soon'"),
         ("e.csv", "what\nvote", ["--events", "e.csv"], "`date` and `event`"),
         ("x", "", ["--lang", "fr"], "--lang ko"),

@@ -79,7 +79,7 @@ def test_both_languages_have_every_sentence_with_the_same_values():
         for key, value in table.items():
             if isinstance(value, dict):
                 yield from fields(value, f"{prefix}{key}.")
-            elif not prefix.startswith(("text_kind", "metric", "reason", "unit")):
+            elif not prefix.startswith(("text_kind", "metric", "reason", "unit", "version")):
                 yield prefix + key, {field for _, field, _, _ in Formatter().parse(value) if field}
 
     folder = Path(yeoron.report.__file__).parent / "languages"

@@ -8,17 +8,17 @@ import polars as pl
 
 from yeoron.analysis import voices
 from yeoron.analysis.forecasts import Forecasts, forecast_days
+from yeoron.analysis.judging import Judged
 from yeoron.analysis.shifts import Shift, explain
-from yeoron.corpus import mentions
-from yeoron.discourse.campaigns import find_campaigns
 from yeoron.discourse.masking import masked
 from yeoron.discourse.quotes import Quoter
 from yeoron.discourse.terms import terms_of
 from yeoron.forecasting import Forecaster
-from yeoron.series.days import daily_table, split_news
+from yeoron.series.days import daily_table, daily_tables, split_news
 from yeoron.series.scale import Scale
 from yeoron.series.shares import article_correlation, shares
 from yeoron.series.turning_points import find_turning_points
+from yeoron.stance import Correction
 
 _RECENT = timedelta(14)
 _FEWEST_POSTS = 30
@@ -35,7 +35,10 @@ class Period:
 @dataclass(frozen=True)
 class Findings:
     scale: Scale
-    all_posts: pl.DataFrame
+    """The one that leads."""
+    target: str | None
+    corrections: dict[str, Correction]
+    files: pl.Series
     posts: pl.DataFrame
     """The leading posts: those that are not news, unless all are."""
     daily: pl.DataFrame
@@ -54,18 +57,24 @@ class Findings:
     sources: pl.DataFrame
     topics: pl.DataFrame
     topic_days: dict[str, pl.DataFrame]
+    tone: Scale | None
+    """Where stance leads. `tones` then has the tone of all posts and of each stance."""
+    tones: pl.DataFrame
+
+    @property
+    def correction(self) -> Correction | None:
+        return self.corrections.get(self.scale.name)
 
     def record(self) -> dict[str, Any]:
         """The headline figures, for `run.json`."""
-        parts = {"share": "estimate", "low": "low", "high": "high"}
-        whole = {
-            label: {name: row[f"{part}_{label}"] for name, part in parts.items()}
-            for row in self.counts.head(1).to_dicts()
-            for label in self.scale.labels
-        }
         forecast = self.forecasts.summary.select("unique_id", "origin", "method", "verdict")
         days = dict(self.daily["status"].value_counts().sort("status").rows())
-        return {self.scale.name: whole, "days": days, "forecast": forecast.to_dicts()}
+        return {
+            **{name: found.period for name, found in self.corrections.items()},
+            "corrections": {name: found.record() for name, found in self.corrections.items()},
+            "days": days,
+            "forecast": forecast.to_dicts(),
+        }
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """The further sheets of the workbook."""
@@ -85,6 +94,7 @@ class Findings:
             "campaigns": self.campaigns.with_columns(masked(pl.col("text").str.head(1_000))),
             "ways_to_count": self.counts,
             "sources": self.sources,
+            "tone_by_stance": self.tones,
             "topics": self.topics,
             "topic_days": pl.concat(topic_days or [pl.DataFrame()], how="diagonal"),
         }
@@ -92,25 +102,18 @@ class Findings:
 
 
 def find(
-    scored: pl.DataFrame,
-    scale: Scale,
+    lead: Judged,
+    by_topic: dict[str, Judged],
     collected: pl.DataFrame,
-    words_by_topic: dict[str, list[str]],
     events: pl.DataFrame,
     forecaster: Forecaster,
     language: str,
 ) -> Findings:
-    daily = daily_table(scored, scale, collected)
-    forecasts = forecast_days(daily, scale, forecaster, "KR" if language == "ko" else None)
-    posts, news = split_news(scored.with_row_index("post"))
-    posts = posts.with_columns(find_campaigns(posts["text"]))
-    all_posts = pl.concat([posts, news], how="diagonal").sort("post").drop("post")
-    posts = posts.drop("post").with_columns(terms_of(posts["text"]))
-    compared = words_by_topic if len(words_by_topic) > 1 else {}
-    by_topic = {name: posts.filter(mentions(posts, words)) for name, words in compared.items()}
-    topic_days = {name: daily_table(own, scale, collected) for name, own in by_topic.items()}
-
-    scale = scale.used_in(posts)
+    daily = daily_tables(lead.posts, lead.scales, collected)
+    forecasts = forecast_days(daily, lead.scales, forecaster, "KR" if language == "ko" else None)
+    posts, _ = split_news(lead.posts)
+    posts = posts.with_columns(terms_of(posts["text"]))
+    scale, *second = (scale.used_in(posts) for scale in lead.scales)
     correlation = article_correlation(posts, scale)
     whole_days = daily.filter(status="ok")["date"].implode()
     solid = posts.filter(pl.col("date").is_in(whole_days)).drop_nulls(scale.column)
@@ -124,14 +127,25 @@ def find(
         sources = sources.rename({"source": "group"}).sort(
             "scored", descending=True, maintain_order=True
         )
-    topics = [
-        shares(own, scale, correlation).with_columns(group=pl.lit(name))
-        for name, own in by_topic.items()
-    ]
+    topics, topic_days = [pl.DataFrame()], {}
+    for name, topic in by_topic.items():
+        own = topic.posts.filter(pl.col("kind").is_in(posts["kind"].unique().implode()))
+        topic_days[name] = daily_table(own, topic.scales[0], collected)
+        whole = shares(own, topic.scales[0], correlation).with_columns(group=pl.lit(name))
+        has_own_target = any(other.target != lead.target for other in by_topic.values())
+        topics.append(_with_period(whole, topic, scale) if has_own_target else whole)
+    tones = pl.DataFrame()
+    for tone in second:
+        alike = article_correlation(posts, tone)
+        every = shares(posts, tone, alike).with_columns(group=pl.lit("all"))
+        by_stance = shares(posts.drop_nulls(scale.column), tone, alike, by=scale.column)
+        tones = pl.concat([every, by_stance.rename({scale.column: "group"})])
     quoter = Quoter(scale.column)
     return Findings(
         scale=scale,
-        all_posts=all_posts,
+        target=lead.target,
+        corrections=lead.corrections,
+        files=lead.posts["file"].unique(maintain_order=True),
         posts=posts,
         daily=daily,
         correlation=correlation,
@@ -145,10 +159,26 @@ def find(
         sides=voices.sides_of(posts, scale, quoter),
         themes=voices.themes_of(solid, scale, correlation, recent.start, quoter) if recent else [],
         campaigns=voices.campaign_table(posts, scale),
-        counts=voices.other_counts(posts, scale, correlation),
+        counts=_with_period(voices.other_counts(posts, scale, correlation), lead, scale),
         sources=sources,
-        topics=pl.concat(topics or [pl.DataFrame()]),
+        topics=pl.concat(topics, how="diagonal"),
         topic_days=topic_days,
+        tone=second[0] if second else None,
+        tones=_with_period(tones, lead, second[0]) if second else tones,
+    )
+
+
+def _with_period(table: pl.DataFrame, judged: Judged, scale: Scale) -> pl.DataFrame:
+    """The first row is all the posts, and takes the very figures that `run.json` gives for them."""
+    if (correction := judged.corrections.get(scale.name)) is None:
+        return table
+    return table.with_columns(
+        pl.when(pl.row_index() == 0)
+        .then(correction.period[label][part])
+        .otherwise(f"{column}_{label}")
+        .alias(f"{column}_{label}")
+        for label in scale.labels
+        for part, column in (("share", "estimate"), ("low", "low"), ("high", "high"))
     )
 
 

@@ -24,14 +24,15 @@ class Forecasts:
 
 
 def forecast_days(
-    daily: pl.DataFrame, scale: Scale, forecaster: Forecaster, holidays: str | None
+    daily: pl.DataFrame, scales: list[Scale], forecaster: Forecaster, holidays: str | None
 ) -> Forecasts:
     """Forecast from the last day that was fully collected. Other days count as unknown."""
     whole = pl.col("status") == "ok"
     days = daily.filter(pl.col("date") <= pl.col("date").filter(whole).max())
+    labels = [label for scale in scales for label in scale.labels]
     columns = {
-        "count": ["posts", *scale.labels, *(["unscored"] if days["unscored"].sum() else [])],
-        "share": [f"estimate_{label}" for label in scale.labels],
+        "count": ["posts", *labels, *(["unscored"] if days["unscored"].sum() else [])],
+        "share": [f"estimate_{label}" for label in labels],
     }
     parts = []
     for kind, names in columns.items():

@@ -41,7 +41,7 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
     label = point.moved[0]
     near = posts.filter(pl.col("date").is_between(point.start, point.end)).drop_nulls(scale.column)
     is_after = pl.col("date") >= point.date
-    p = pl.col(f"p_{label}").cast(pl.Float64)
+    p = scale.value(label)
     # How much each post pulls its side away from the other side's level.
     pull = pl.when(is_after).then(p - point.before[label]).otherwise(point.after[label] - p)
     direction = 1 if point.change(label) > 0 else -1
@@ -57,7 +57,12 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
         headlines = (
             first_days.drop_nulls("title")
             .group_by("title")
-            .agg(pl.col("date").min(), pl.col("pull").sum(), posts=pl.len(), share=pl.mean("p"))
+            .agg(
+                pl.col("date").min(),
+                pl.col("pull").sum(),
+                posts=pl.len(),
+                share=pl.mean("p").clip(0, 1),
+            )
             .filter(pl.col("pull") > 0)
             .sort(pl.col("pull").round(9), "title", descending=True)
             .head(3)

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
@@ -14,11 +15,36 @@ _EXAMPLE = (
 )
 
 
-def read_topics(match: Sequence[str], path: str | Path | None) -> dict[str, list[str]]:
-    """The words of each topic, by name. Each word of `match` is a topic of its own."""
-    topics = {word: [word] for word in match}
-    if path is None:
-        return topics
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    words: list[str]
+    """Empty for all the posts that were kept."""
+    target: str | None = None
+
+
+def choose_topics(
+    match: Sequence[str], targets: Sequence[str], path: str | Path | None
+) -> tuple[list[str], list[Topic], list[str | None]]:
+    """The words that choose the posts, the topics to compare, and the targets (or one None)."""
+    topics = [Topic(word, [word]) for word in match] + ([] if path is None else _read_topics(path))
+    topics = list({topic.name: topic for topic in topics}.values())
+    words = [word for topic in topics for word in topic.words]
+    own = [topic.target for topic in topics]
+    if any(own):
+        if targets or not all(own):
+            raise YeoronError(
+                f"{path} names targets, so every topic needs its own, without --target or --match."
+            )
+        return words, topics, list(dict.fromkeys(own))
+    named = list(dict.fromkeys(targets))
+    if len(named) > 1:
+        topics = [Topic(target, [], target) for target in named]
+    return words, topics, [*named] or [None]
+
+
+def _read_topics(path: str | Path) -> list[Topic]:
+    topics: list[Topic] = []
     try:
         entries = tomllib.loads(Path(path).read_text(encoding="utf-8-sig")).get("topic")
     except OSError as error:
@@ -28,13 +54,19 @@ def read_topics(match: Sequence[str], path: str | Path | None) -> dict[str, list
     if not entries or not isinstance(entries, list):
         raise YeoronError(f"{path} names no topic. {_EXAMPLE}")
     for number, entry in enumerate(entries, 1):
-        if not isinstance(entry, dict) or set(entry) - {"name", "match"}:
-            raise YeoronError(f"{path}: topic {number} may have only name and match. {_EXAMPLE}")
+        if not isinstance(entry, dict) or set(entry) - {"name", "match", "target"}:
+            raise YeoronError(
+                f"{path}: topic {number} may have only name, match and target. {_EXAMPLE}"
+            )
         words = entry.get("match", entry.get("name"))
         words = words if isinstance(words, list) else [words]
         if not words or not all(isinstance(word, str) and word.strip() for word in words):
             raise YeoronError(f"{path}: topic {number} has no words to match. {_EXAMPLE}")
-        topics.setdefault(str(entry.get("name", words[0])), []).extend(words)
+        target = str(entry["target"]) if "target" in entry else None
+        name = str(entry.get("name", target or words[0]))
+        if any(topic.name == name for topic in topics):
+            raise YeoronError(f"{path}: two topics are called {name!r}. Rename one.")
+        topics.append(Topic(name, words, target))
     return topics
 
 

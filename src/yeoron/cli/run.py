@@ -21,6 +21,16 @@ def command(
     until: options.Until = None,
     match: options.Match = None,
     exclude: options.Exclude = None,
+    target: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT", help="The bill or policy that posts are for or against. Repeatable."
+        ),
+    ] = None,
+    labels: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A filled-in `yeoron label` sample, one for a target."),
+    ] = None,
     topics: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A TOML file of topics to compare.")
     ] = None,

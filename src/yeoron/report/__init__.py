@@ -24,9 +24,10 @@ class Report:
     def __init__(self, found: "Findings", run: dict[str, Any]) -> None:
         self.found, self.run = found, run
         self.say = say = Wording(run["options"]["lang"])
-        self.files = _short_names(found.all_posts["file"])
-        subject = f"scale.{found.scale.name}.{'subject_of' if run['topics'] else 'subject'}"
-        self.subject = run["options"]["title"] or say(subject, names=run["topics"])
+        self.files = _short_names(found.files)
+        names = [found.target] if found.target else [topic["name"] for topic in run["topics"]]
+        subject = f"scale.{found.scale.name}.{'subject_of' if names else 'subject'}"
+        self.subject = run["options"]["title"] or say(subject, names=names)
         self.note = run["options"]["note"]
         self.headline = summary.headline(found, say)
         self.summary = summary.summary(found, run, say)
@@ -74,7 +75,7 @@ class Report:
                 found=self.found,
                 run=self.run,
                 say=self.say,
-                colours=figures.colours(self.found.scale),
+                colours=figures.COLOURS,
                 **values,
             )
         )
@@ -82,7 +83,7 @@ class Report:
 
 def _short_names(files: pl.Series) -> dict[str, str]:
     """Files without their paths, which often hold their owner's name."""
-    names = files.unique(maintain_order=True).cast(pl.String).to_list()
+    names = files.cast(pl.String).to_list()
     short = [PurePath(name).name for name in names]
     if len(set(short)) < len(short):
         short = [f"{PurePath(name).parent.name}/{PurePath(name).name}" for name in names]

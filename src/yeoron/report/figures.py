@@ -8,21 +8,26 @@ import polars as pl
 from yeoron.report.charts import Chart, Mark, Panel
 from yeoron.report.wording import Wording
 from yeoron.series.scale import Scale
+from yeoron.series.shares import wilson
 
 if TYPE_CHECKING:
     from yeoron.analysis.findings import Findings
 
 # Brown and teal stay apart for the colour-blind, and neither is a main party's colour.
-_SIDES = ("#b0691a", "#01665e")
-_MIDDLE, _INK, _VOLUME, _FAINT = "#8f959c", "#33383d", "#7d858d", "#cfd3d7"
+COLOURS = {
+    **dict.fromkeys(("negative", "against"), "#b0691a"),
+    **dict.fromkeys(("positive", "favor"), "#01665e"),
+    **dict.fromkeys(("neutral", "none"), "#8f959c"),
+}
+_INK, _VOLUME, _FAINT = "#33383d", "#7d858d", "#cfd3d7"
 _ACTUAL, _PREDICTED, _RESIDUAL = "#1f5fbf", "#d62728", "#8a8a8a"
 _TOPICS = ("#33383d", "#e69f00", "#56b4e9", "#cc79a7", "#009e73", "#8f959c")
 _BACKTEST_LEAD = 7
 _FEWEST_FOR_TOPIC = 20
 
 
-def colours(scale: Scale) -> dict[str, str]:
-    return dict.fromkeys(scale.labels, _MIDDLE) | dict(zip(scale.sides, _SIDES, strict=True))
+def _colours(scale: Scale) -> dict[str, str]:
+    return {label: COLOURS[label] for label in scale.labels}
 
 
 def event_letter(index: int) -> str:
@@ -35,7 +40,7 @@ def _smoothing(days: pl.DataFrame) -> int:
 
 
 def _average(days: pl.DataFrame, label: str, window: int, fewest: int = 1) -> pl.DataFrame:
-    """The centred moving average of a share, and its interval. Only whole days count."""
+    """The centred moving average of a share, and its interval by chance. Only whole days count."""
     estimate = pl.col(f"estimate_{label}")
     is_whole = pl.col("status") == "ok"
     posts = pl.when(is_whole).then(pl.col("posts") - pl.col("unscored")).otherwise(0)
@@ -45,11 +50,8 @@ def _average(days: pl.DataFrame, label: str, window: int, fewest: int = 1) -> pl
 
     shown = is_whole & (total(posts) >= fewest)
     mean = total(posts * estimate) / total(posts)
-    down, up = (
-        total((posts * (pl.col(f"{edge}_{label}") - estimate)) ** 2).sqrt() / total(posts)
-        for edge in ("low", "high")
-    )
-    columns = {"mean": mean, "low": (mean - down).clip(0, 1), "high": (mean + up).clip(0, 1)}
+    low, high = wilson(mean, total(pl.when(is_whole).then("effective_posts")))
+    columns = {"mean": mean, "low": low, "high": high}
     return days.select("date", **{name: pl.when(shown).then(c) for name, c in columns.items()})
 
 
@@ -66,7 +68,7 @@ def _volume(days: pl.DataFrame, say: Wording) -> Panel:
 
 def _share_marks(days: pl.DataFrame, scale: Scale, say: Wording) -> list[Mark]:
     window, marks = _smoothing(days), []
-    for label, colour in colours(scale).items():
+    for label, colour in _colours(scale).items():
         average = _average(days, label, window)
         each_day = days.filter(status="ok").select("date", f"estimate_{label}")
         marks += [
@@ -85,7 +87,7 @@ def _caption(days: pl.DataFrame, say: Wording) -> str:
 def main_chart(found: "Findings", say: Wording) -> Chart:
     days, ahead = found.daily, found.forecasts.quantiles
     marks = _share_marks(days, found.scale, say)
-    for label, colour in colours(found.scale).items():
+    for label, colour in _colours(found.scale).items():
         own = ahead.filter(unique_id=f"estimate_{label}")
         marks += [
             Mark("band", colour, own.select("ds", "q10", "q90"), 0.18),
@@ -114,7 +116,23 @@ def news_chart(found: "Findings", say: Wording) -> Chart | None:
         return None
     days = found.daily.select("date", pl.col("^news_.*$").name.map(lambda name: name[5:]))
     panels = [Panel(180, _share_marks(days, found.scale, say), "share"), _volume(days, say)]
-    return Chart(say("news.chart"), _caption(days, say), days["date"][0], days["date"][-1], panels)
+    return Chart(
+        say(f"scale.{found.scale.name}.news"),
+        _caption(days, say),
+        days["date"][0],
+        days["date"][-1],
+        panels,
+    )
+
+
+def tone_chart(found: "Findings", say: Wording) -> Chart | None:
+    if found.tone is None or found.tones.is_empty():
+        return None
+    days = found.daily
+    panels = [Panel(180, _share_marks(days, found.tone, say), "share")]
+    return Chart(
+        say("scale.tone.chart"), _caption(days, say), days["date"][0], days["date"][-1], panels
+    )
 
 
 def topic_chart(found: "Findings", say: Wording) -> Chart | None:
@@ -150,7 +168,7 @@ def _close_up(marks: list[Mark], series: str) -> Panel:
 def fan_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart:
     own = found.forecasts.of(series)
     ahead = own.quantiles
-    colour = colours(found.scale).get(series.removeprefix("estimate_"), _INK)
+    colour = COLOURS.get(series.removeprefix("estimate_"), _INK)
     past = found.daily.filter(status="ok").select("date", series)
     start = max(past["date"][0], ahead["ds"][0] - timedelta(112))
     marks = [

@@ -20,6 +20,8 @@ def _ranked(found: "Findings", shares: dict[str, Any]) -> list[str]:
 def headline(found: "Findings", say: Wording) -> str:
     if found.recent is None:
         return say("headline.unscored")
+    if found.target and found.correction:
+        return say(f"headline.{found.correction.ahead or 'undecided'}")
     shares = found.recent.shares
     first, second = _ranked(found, shares)[:2]
     if shares[f"low_{first}"] <= shares[f"high_{second}"]:
@@ -27,10 +29,21 @@ def headline(found: "Findings", say: Wording) -> str:
     return say("headline.leads", label=say(f"label.{first}"), share=shares[f"estimate_{first}"])
 
 
+def _stances(found: "Findings", period: dict[str, dict[str, float]], say: Wording) -> str:
+    """The whole period comes first, since that is what the labels were drawn from."""
+    posts, lately = found.counts["scored"][0], ""
+    if found.recent and found.earlier:
+        sides = {side: found.recent.shares[f"estimate_{side}"] for side in found.scale.sides}
+        lately = say("standing.lately", start=found.recent.start, **sides)
+    return say("standing.stances", posts=posts, target=found.target, lately=lately, **period)
+
+
 def standing(found: "Findings", say: Wording) -> str:
     if found.recent is None:
         return say("standing.unscored")
     shares = found.recent.shares
+    if found.target and found.correction:
+        return _stances(found, found.correction.period, say)
     first, *rest = _ranked(found, shares)
     others = (
         say("standing.other", label=say(f"label.{label}"), share=shares[f"estimate_{label}"])
@@ -81,7 +94,13 @@ def change(found: "Findings", say: Wording) -> str:
     label = found.scale.labels[0]
     now, then = found.recent.shares, found.earlier.shares
     difference = now[f"estimate_{label}"] - then[f"estimate_{label}"]
-    errors = ((row[f"high_{label}"] - row[f"low_{label}"]) / 2 / Z_95 for row in (now, then))
+    # The model's error is common to both periods, so only chance counts here.
+    errors = (
+        math.sqrt(max(share * (1 - share), 1 / posts) / posts)
+        for share, posts in (
+            (row[f"estimate_{label}"], row[f"effective_{label}"]) for row in (now, then)
+        )
+    )
     key = "change.drift" if abs(difference) > Z_95 * math.hypot(*errors) else "change.steady"
     return say(key, label=say(f"label.{label}"), change=difference)
 
@@ -114,7 +133,9 @@ def measured(found: "Findings", run: dict[str, Any]) -> list[dict[str, Any]]:
     is_news = "kind" in posts.columns and (posts["kind"] == "news").all()
     kind = "headlines" if is_news else "comments" if run["language"] == "ko" else "tweets"
     own = [
-        row for row in run["measured"] if str(row.get("language")).lower()[:2] == run["language"]
+        row
+        for row in run["measured"][found.scale.name]
+        if str(row.get("language")).lower()[:2] == run["language"]
     ]
     return sorted(own, key=lambda row: row["kind"] != kind)
 
@@ -128,7 +149,23 @@ def trust(found: "Findings", run: dict[str, Any], say: Wording) -> str:
             metric=say.name("metric", row["metric"]),
             value=row["value"],
         )
-    return say(f"scale.{found.scale.name}.trust", posts=found.posts.height, accuracy=accuracy)
+    text = say(f"scale.{found.scale.name}.trust", posts=found.posts.height)
+    if (correction := found.correction) is None:
+        return text + say("trust.end")
+    basis = (
+        "model_sample"
+        if correction.basis == "sample" and correction.model_labelled
+        else correction.basis
+    )
+    text += say(
+        f"trust.{basis}",
+        accuracy=accuracy,
+        count=correction.labels_sampled,
+        models=correction.labelled_by,
+    )
+    widest = max(share["high"] - share["low"] for share in correction.period.values())
+    can_narrow = widest > 0.1 and correction.labels_needed > correction.labels_sampled
+    return text + say("trust.narrow" if can_narrow else "trust.end", count=correction.labels_needed)
 
 
 def summary(found: "Findings", run: dict[str, Any], say: Wording) -> list[tuple[str, str]]:

@@ -8,8 +8,8 @@ import polars as pl
 from yeoron import corpus
 from yeoron.errors import YeoronError
 from yeoron.progress import log
-from yeoron.series.days import daily_table
-from yeoron.series.scale import TONE, Scale
+from yeoron.series.days import daily_tables
+from yeoron.series.scale import STANCE, TONE, Scale
 
 
 def aggregate(
@@ -25,12 +25,14 @@ def aggregate(
     count over the scored posts. `estimate_LABEL` is the mean probability, a less biased share,
     with its 95% interval in `low_LABEL` and `high_LABEL`. `status` is `ok`, `partial`, `thin`, or
     `unknown`, where nothing was collected and every figure is null. Where news and other posts
-    are mixed, the news has the same columns again, starting with `news_`.
+    are mixed, the news has the same columns again, starting with `news_`. Posts scored with a
+    target also get these columns for `favor`, `against` and `none`. Intervals cover chance alone.
     """
     name = scored if isinstance(scored, str | Path) else "The table"
     table = corpus.read_table(scored)
+    scales = [STANCE, TONE] if corpus.find_column(table, "p_favor") else [TONE]
     try:
-        labels = _labels_of(table, TONE)
+        labels = [column for scale in scales for column in _labels_of(table, scale)]
         fields = corpus.fields_of(table, date_column=date_column, date_format=date_format, tz=tz)
     except YeoronError as error:
         raise YeoronError(f"{name}: {error}") from error
@@ -45,7 +47,7 @@ def aggregate(
         )
     if undated:
         log.warning(f"Left out {undated:,} of {posts.height:,} posts that have no readable date.")
-    return daily_table(posts.drop_nulls("date"), TONE)
+    return daily_tables(posts.drop_nulls("date"), scales)
 
 
 def _labels_of(table: pl.DataFrame, scale: Scale) -> pl.DataFrame:

@@ -36,6 +36,16 @@ def daily_table(
     return both.with_columns(pl.col("status", f"{NEWS}status").fill_null("unknown"))
 
 
+def daily_tables(
+    posts: pl.DataFrame, scales: list[Scale], collected: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """The first scale's days, with the further scales' own columns after them."""
+    days, *others = (daily_table(posts, scale, collected) for scale in scales)
+    for other in others:
+        days = days.hstack(other.drop(days.columns, strict=False))
+    return days
+
+
 def _days(posts: pl.DataFrame, scale: Scale, collected: pl.DataFrame) -> pl.DataFrame:
     label = pl.col(scale.column)
     counts = posts.group_by("date").agg(

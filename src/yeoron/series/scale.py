@@ -1,6 +1,6 @@
 """A set of labels that posts are sorted into. Series and reports work on any such set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -14,6 +14,15 @@ class Scale:
     """The first one leads the report."""
     sides: tuple[str, str]
     """The two that oppose each other."""
+    prefix: str = "p_"
+    """Starts the columns whose mean over a group of posts is its share."""
+    noise: dict[str, float] = field(default_factory=dict, compare=False)
+    """By label, how many times noisier those columns are than true labels."""
+    error: dict[str, tuple[float, float]] = field(default_factory=dict, compare=False)
+    """By label, how far the model's error may put every share too high and too low (95%)."""
+
+    def value(self, label: str) -> pl.Expr:
+        return pl.col(self.prefix + label).cast(pl.Float64)
 
     def used_in(self, posts: pl.DataFrame) -> "Scale":
         """This scale without the labels that the model cannot give, as neutral under `binary`."""
@@ -22,3 +31,4 @@ class Scale:
 
 
 TONE = Scale("tone", "label", ("negative", "neutral", "positive"), ("negative", "positive"))
+STANCE = Scale("stance", "stance", ("favor", "against", "none"), ("favor", "against"))

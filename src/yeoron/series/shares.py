@@ -18,11 +18,11 @@ def article_correlation(posts: pl.DataFrame, scale: Scale) -> dict[str, float]:
     if "title" not in posts.columns:
         return found
     posts = posts.select(
-        "title", scale.column, "^p_.*$", week=pl.col("date").dt.truncate("1w")
+        "title", scale.column, f"^{scale.prefix}.*$", week=pl.col("date").dt.truncate("1w")
     ).drop_nulls(["title", scale.column])
     size, week_size = pl.col("size"), pl.col("size").sum().over("week")
     for label in scale.labels:
-        p = pl.col(f"p_{label}").cast(pl.Float64)
+        p = scale.value(label)
         articles = posts.group_by("week", "title").agg(
             size=pl.len().cast(pl.Float64), mean=p.mean(), within=((p - p.mean()) ** 2).sum()
         )
@@ -51,6 +51,7 @@ def shares(
 
     The estimate is the mean probability. Counting labels instead would give the commonest label
     every doubtful post. `effective_` is the number of independent posts that the group is worth.
+    The interval joins chance to the scale's `error`, which is common to all groups.
     """
     w = pl.col("weight")
     articles = (
@@ -64,7 +65,7 @@ def shares(
         .filter(w > 0)
         .group_by("group", "title")
         .agg(
-            *((w * pl.col(f"p_{label}")).sum().alias(label) for label in scale.labels),
+            *((w * scale.value(label)).sum().alias(label) for label in scale.labels),
             scored=pl.len().cast(pl.Int64),
             weight=w.sum(),
             apart=(w**2).sum(),
@@ -75,15 +76,19 @@ def shares(
     columns: list[pl.Expr] = []
     for label in scale.labels:
         rho = correlation[label]
-        share = (pl.col(label) / w).clip(0, 1)
+        share = pl.col(label).clip(0) / pl.sum_horizontal(pl.col(scale.labels).clip(0))
         n = w**2 / ((1 - rho) * pl.col("apart") + rho * pl.col("together"))
-        low, high = _wilson(share, n)
+        n /= scale.noise.get(label, 1)
+        low, high = wilson(share, n)
+        below, above = scale.error.get(label, (0, 0))
+        low = (share - ((share - low) ** 2 + below**2).sqrt()).clip(0, 1)
+        high = (share + ((high - share) ** 2 + above**2).sqrt()).clip(0, 1)
         named = {"estimate": share, "low": low, "high": high, "effective": n}
         columns += [value.alias(f"{name}_{label}") for name, value in named.items()]
     return groups.select(pl.col("group").alias(by or "group"), "scored", *columns).collect()
 
 
-def _wilson(share: pl.Expr, n: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+def wilson(share: pl.Expr, n: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
     pull = Z_95**2 / n
     centre = (share + pull / 2) / (1 + pull)
     half = Z_95 * (share * (1 - share) / n + pull / (4 * n)).sqrt() / (1 + pull)
