@@ -82,4 +82,5 @@ class Scale:
         """Less than half a post from none or all is none or all, which a day can really be."""
         half = self.grain[:, :, None] / 2
         quantiles = np.where(quantiles < half, 0, quantiles)
-        return np.where((self.is_share[:, :, None] > 0) & (quantiles > 1 - half), 1, quantiles)
+        is_all = quantiles > 1 - np.maximum(half, 1e-5)  # Single precision cannot tell nearer ones.
+        return np.where((self.is_share[:, :, None] > 0) & is_all, 1, quantiles)

@@ -1,12 +1,14 @@
 """A user's table of series, checked and brought to `unique_id`, `ds`, `y`, `n`, `is_share`."""
 
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from yeoron.corpus import find_column, parse_days, parse_numbers, read_table
+from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 
@@ -39,6 +41,7 @@ def series_in(
     try:
         rows = _long_form(table, kind, date_format).with_columns(pl.col("y", "n").fill_nan(None))
         rows = _checked(rows, kind)
+        _refuse_respelled_names(rows)
     except YeoronError as error:
         raise YeoronError(f"{name}: {error}") from None
     # A share of no posts is no observation.
@@ -133,3 +136,22 @@ def _checked(rows: pl.DataFrame, kind: str) -> pl.DataFrame:
             "own name in a `unique_id` column.".format(**found.row(0, named=True))
         )
     return rows
+
+
+def _refuse_respelled_names(rows: pl.DataFrame) -> None:
+    """`Lease` and `lease.` are two series if they share a day or lie far apart; else, unclear."""
+    spellings: dict[str, list[str]] = {}
+    for name in rows["unique_id"].unique(maintain_order=True):
+        spellings.setdefault(key(name) or name, []).append(name)
+    pairs = [pair for names in spellings.values() for pair in pairwise(names)]
+    if not pairs:
+        return
+    alike = rows.filter(pl.col("unique_id").is_in([name for pair in pairs for name in pair]))
+    days = {name: set(own) for name, own in alike.group_by("unique_id").agg("ds").iter_rows()}
+    for one, other in pairs:
+        a, b = days[one], days[other]
+        if a.isdisjoint(b) and max(min(a), min(b)) - min(max(a), max(b)) <= timedelta(7):
+            raise YeoronError(
+                f"{one!r} and {other!r} look like one series spelled two ways. "
+                "Spell it one way in `unique_id`, or give them clearly different names."
+            )
