@@ -6,7 +6,7 @@ from yeoron.discourse.masking import ABUSE
 
 _CANDIDATES = 3_000
 _LONGEST = 280
-_CLEAR = 0.6
+_CLEAR = 0.45
 
 
 class Quoter:

@@ -179,7 +179,11 @@ def fan_chart(found: "Findings", series: str, name: str, say: Wording) -> Chart:
     ]
     panels = [_close_up(marks, series)]
     if own.attention.height:
-        attention = Mark("bars", _VOLUME, own.attention.select("ds", "attention"))
+        # By week, as the network reads them, or a week with few known days would stand out.
+        week = (pl.lit(own.summary["origin"][0]) - pl.col("ds")).dt.total_days() // 7
+        attention = Mark(
+            "bars", _VOLUME, own.attention.select("ds", pl.sum("attention").over(week))
+        )
         panels.append(Panel(34, [attention], "none", say("chart.attention")))
     title = say("forecast.chart", name=name)
     caption = say("forecast.attention") if own.attention.height else ""
