@@ -11,8 +11,9 @@ import csv
 import random
 import re
 import tomllib
-from collections import Counter
+from collections import defaultdict
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -25,7 +26,7 @@ HOURS = [3, 1, 1, 1, 1, 2, 4, 7, 9, 8, 7, 7, 9, 8, 7, 6, 6, 7, 8, 8, 8, 9, 8, 5]
 PERIODS = {
     FIRST: ((41, 29, 30), (1, 4, 2, 1, 6, 2)),
     IN_FORCE: ((70, 18, 12), (7, 2, 3, 5, 1, 2)),
-    date(2020, 9, 7): ((53, 24, 23), (3, 6, 4, 2, 0, 2)),
+    date(2020, 9, 7): ((49, 22, 29), (2, 8, 3, 2, 0, 2)),
 }
 rng = random.Random(2020)
 
@@ -40,15 +41,18 @@ def pick(phrases, day=LAST):
     return rng.choice(timely).removeprefix("+")
 
 
-def comment(day, theme, tone, used):
-    """A fact and a reaction. A pairing is seldom used twice, or it would be a campaign."""
-    pairings = [(pick(theme[tone], day), pick(PHRASES["reactions"][tone])) for _ in range(12)]
-    fact, reaction = pairing = min(pairings, key=used.__getitem__)
-    if used[pairing] >= 2 or rng.random() < 0.08:
-        return spell(fact)
-    used[pairing] += 1
-    opener = pick(PHRASES["openers"][tone]) + " " if len(fact) < 16 and rng.random() < 0.5 else ""
-    return spell(opener + fact + rng.choice([". ", ". ", ".. ", " "]) + reaction)
+def comment(day, theme, tone, said):
+    """A fact and a reaction, too short or too unlike the earlier comments to pass for a copy."""
+    for _ in range(50):
+        fact, reaction = pick(theme[tone], day), pick(PHRASES["reactions"][tone])
+        opener = pick(PHRASES["openers"][tone]) + " " if rng.random() < 0.3 else ""
+        text = spell(opener + fact + rng.choice([". ", ". ", ".. ", " "]) + reaction)
+        letters = re.sub(r"\W", "", text)
+        pairs = set(pairwise(letters))
+        if len(letters) < 20 or all(len(pairs & other) < 15 for other in said[fact]):
+            said[fact] += [pairs] * (len(letters) >= 20)
+            return text
+    return reaction
 
 
 def articles_of(day, theme_weights):
@@ -73,7 +77,7 @@ def row(day, text, title, outlet):
 
 
 def rows():
-    used, articles = Counter(), {}
+    said, articles = defaultdict(list), {}
     for day in (FIRST + timedelta(n) for n in range((LAST - FIRST).days + 1)):
         tones, theme_weights = PERIODS[max(start for start in PERIODS if start <= day)]
         articles[day] = list(articles_of(day, theme_weights))
@@ -83,7 +87,7 @@ def rows():
         for _ in range(round(interest * weekday * rng.lognormvariate(0, 0.12))):
             title, outlet, theme, lean = rng.choice(articles[day])
             tone = rng.choices(TONES, (tones[0] * lean, *tones[1:]))[0]
-            yield row(day, comment(day, theme, tone, used), title, outlet)
+            yield row(day, comment(day, theme, tone, said), title, outlet)
     for campaign in PHRASES["campaigns"]:
         for _ in range(campaign["copies"]):
             day = campaign["from"] + (campaign["to"] - campaign["from"]) * rng.random()

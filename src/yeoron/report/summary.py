@@ -23,10 +23,14 @@ def headline(found: "Findings", say: Wording) -> str:
     if found.target and found.correction:
         return say(f"headline.{found.correction.ahead or 'undecided'}")
     shares = found.recent.shares
-    first, second = _ranked(found, shares)[:2]
-    if shares[f"low_{first}"] <= shares[f"high_{second}"]:
-        return say("headline.close", first=say(f"label.{first}"), second=say(f"label.{second}"))
-    return say("headline.leads", label=say(f"label.{first}"), share=shares[f"estimate_{first}"])
+    first, second = (label for label in _ranked(found, shares) if label in found.scale.sides)
+    return say(
+        "headline.leads" if shares[f"low_{first}"] > shares[f"high_{second}"] else "headline.close",
+        first=say(f"label.{first}"),
+        second=say(f"label.{second}"),
+        more=shares[f"estimate_{first}"],
+        less=shares[f"estimate_{second}"],
+    )
 
 
 def _stances(found: "Findings", period: dict[str, dict[str, float]], say: Wording) -> str:

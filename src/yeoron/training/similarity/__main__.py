@@ -91,7 +91,7 @@ def main(data: Path) -> None:
         logits = model(wording[rows], distance[rows])
         return nn.functional.binary_cross_entropy_with_logits(logits, truth[rows])
 
-    schedule = Schedule(4_000, 1e-2, check_every=500, mixed_precision=False)
+    schedule = Schedule(2_000, 1e-2, check_every=250, mixed_precision=False)
     fit(
         model,
         lambda step: loss(torch.randint(len(dev), len(truth), (256,))),
