@@ -7,6 +7,7 @@ Sets without a neutral label are scored by the likelier of negative and positive
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ import polars as pl
 from yeoron.sentiment import Evaluation
 from yeoron.sentiment.classes import CLASSES, TONES, fold
 from yeoron.sentiment.labelled import read_labelled
-from yeoron.sentiment.model import load_tone_model, mix_heads, model_input
+from yeoron.sentiment.model import Part, load_tone_model, mix_heads, model_input
 
 Scorer = Callable[[pl.Series], np.ndarray]
 # Each set's file, the rows of it to take, and its metric.
@@ -57,6 +58,12 @@ def alone(logits: Scorer) -> Scorer:
         return mix_heads(np.vstack([logits(chunk.to_series()) for chunk in chunks]), len(TONES))
 
     return scorer
+
+
+def ngram_logits(part: Part, texts: pl.Series) -> np.ndarray:
+    """The two tables in the proportions that they have in the whole, at twice the strength."""
+    factors = part.settings["ngrams"]
+    return 2 * sum(part.ngrams[name].logits(texts) * factors[name] for name in factors)
 
 
 def vader(texts: pl.Series) -> np.ndarray:
@@ -106,7 +113,7 @@ def main() -> None:
 
     if options.only in (None, "korean"):
         parts = {
-            "n-grams alone": alone(korean.ngrams.logits),
+            "n-grams alone": alone(partial(ngram_logits, korean)),
             "encoder alone": alone(korean.encoder.run),
         }
         print_table(KOREAN, ours | parts, at_most(50_000))

@@ -1,4 +1,4 @@
-"""A tone model: for each language an encoder, and an n-gram model beside it where it has one."""
+"""A tone model: for each language an encoder, and any n-gram models beside it."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -71,14 +71,15 @@ class Part:
         return Encoder(self.folder, self.settings["name"])
 
     @cached_property
-    def ngrams(self) -> NgramModel:
-        return NgramModel.load(self.folder.path / f"{self.settings['name']}.ngrams.safetensors")
+    def ngrams(self) -> dict[str, NgramModel]:
+        files = sorted(self.folder.path.glob(f"{self.settings['name']}.*.safetensors"))
+        return {file.suffixes[0][1:]: NgramModel.load(file) for file in files}
 
     def probabilities(self, texts: pl.Series) -> np.ndarray:
         blend = self.settings
         logits = self.encoder.run(texts) * blend["encoder"] + blend["bias"]
-        if "ngrams" in blend:
-            logits += self.ngrams.logits(texts) * blend["ngrams"]
+        for name, factors in blend.get("ngrams", {}).items():
+            logits += self.ngrams[name].logits(texts) * factors
         return mix_heads(logits, len(self.folder.settings["labels"]))
 
 

@@ -15,8 +15,9 @@ _FIRST_SYLLABLE, _SYLLABLES, _FINALS = 0xAC00, 11172, 28
 _MIX = np.uint32(0x9E3779B1)
 
 
-def hash_ngrams(texts: pl.Series, bits: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return buckets, shaped (kinds of n-gram, positions), and each text's first position."""
+def hash_ngrams(texts: pl.Series, count: int, spaces: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """Hash into `count` buckets, shaped (kinds of n-gram, positions); also give texts' starts."""
+    texts = texts if spaces else texts.str.replace_all(" ", "", literal=True)
     padded = " " + texts.str.to_lowercase() + " " + "\0" * (LONGEST - 1)
     lengths = padded.str.len_chars().to_numpy().astype(np.int64)
     joined = padded.str.join("").item() + "\0" * (LONGEST - 1)
@@ -32,7 +33,7 @@ def hash_ngrams(texts: pl.Series, bits: int) -> tuple[np.ndarray, np.ndarray]:
             hashes.append((prefix ^ opened[n : n + size]) * _MIX)
         hashes.append((prefix ^ codes[n : n + size]) * _MIX)
         prefix = hashes[-1] ^ (hashes[-1] >> 15)
-    buckets = np.stack(hashes) >> (32 - bits)
+    buckets = (np.stack(hashes) >> 4) % np.uint32(count)
     buckets[:, codes[:size] == 0] = UNUSED
     return buckets, np.cumsum(lengths) - lengths
 
@@ -43,13 +44,14 @@ class NgramModel:
     """int8, one row a bucket."""
     to_logits: np.ndarray
     bias: np.ndarray
+    spaces: np.ndarray | bool = True
 
     @classmethod
     def load(cls, path: Path) -> "NgramModel":
         return cls(**load_file(path))
 
     def logits(self, texts: pl.Series) -> np.ndarray:
-        buckets, starts = hash_ngrams(texts, len(self.weights).bit_length() - 1)
+        buckets, starts = hash_ngrams(texts, len(self.weights), bool(self.spaces))
         by_position = self.weights.take(buckets, axis=0).sum(axis=0, dtype=np.int32)
         lengths = np.diff(starts, append=buckets.shape[1])
         totals = np.add.reduceat(by_position, starts) @ self.to_logits

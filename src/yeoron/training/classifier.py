@@ -97,7 +97,7 @@ def train_classifier(
         lengths, train.weights.numpy(), training.epochs, training.batch_tokens, training.seed
     )
     # A batch of long texts holds few of them, and each should count as much as a short one.
-    usual_size = np.mean([len(batch) for batch in plan])
+    usual_size = sum(map(len, plan)) / len(plan)
     device = best_device()
     classifier.to(device)
 
@@ -110,7 +110,8 @@ def train_classifier(
     def dev_loss() -> float:
         logits = predict(classifier, dev_rows)
         with torch.autocast("cpu", enabled=False):
-            return dev.mean_loss(logits).item()
+            # As it will be once calibrated, or growing sure would look like getting worse.
+            return dev.mean_loss(calibrating_factor(logits, dev) * logits).item()
 
     schedule = training.schedule(len(plan))
     record = fit(

@@ -65,7 +65,7 @@ class Masked(Causal):
         tokenizer.add_special_tokens([token])
         if tokenizer.get_vocab_size() > self.model.config.vocab_size:
             self.model.resize_token_embeddings(tokenizer.get_vocab_size(), mean_resizing=False)
-        return tokenizer.token_to_id(token)
+        return tokenizer.get_vocab()[token]
 
     def forward(self, batch: np.ndarray) -> Tensor:
         return self._restore(*tensors([self.rows[row] for row in batch]).values())[0]
@@ -109,7 +109,7 @@ class Structural(Masked):
             )
         flat = sentences.explode().drop_nulls().str.strip_chars().to_list()
         encodings = base.tokenizer.encode_batch_fast(flat, add_special_tokens=False)
-        half = (base.tokenizer.truncation["max_length"] - 3) // 2
+        half = max(1, (self.lengths.max() - 3) // 2)
         self.sentences = [encoding.ids[:half] for encoding in encodings]
         self.first, self.counts = np.cumsum(counts) - counts, counts
         self.opening = base.tokenizer.encode("").ids[:1]

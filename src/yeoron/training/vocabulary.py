@@ -41,19 +41,26 @@ def learn_tokenizer(texts: pl.Series, size: int, longest: int = 20) -> Tokenizer
     return tokenizer
 
 
+def tokens_of(tokenizer: Tokenizer) -> list[str]:
+    """Every token, in the order of their ids."""
+    ids = tokenizer.get_vocab()
+    return sorted(ids, key=ids.__getitem__)
+
+
 def words_with_vectors(texts: pl.Series, file: Path) -> tuple[Tokenizer, Tensor]:
     """The words of `file`, and the other words that `texts` repeat, which start at random."""
     words, vectors = _read_vectors(file)
     rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
     used = texts.str.to_lowercase().str.extract_all(r"\w+|[^\w\s]+").explode().drop_nulls()
-    if not (covered := used.is_in(list(rows)).mean()):
+    if not (covered := used.is_in(list(rows)).sum()):
         raise YeoronError(f"{file} has none of the words in these texts. Check its language.")
-    log.info(f"{file} has vectors for {covered:.0%} of the words in these texts.")
+    log.info(f"{file} has vectors for {covered / len(used):.0%} of the words in these texts.")
     repeated = used.filter(used.is_duplicated()).unique(maintain_order=True)
     vocabulary = list(dict.fromkeys([*SPECIAL, *repeated, *rows]))
     places = np.array([rows.get(word, -1) for word in vocabulary])
     start = 0.1 * torch.randn(len(vocabulary), vectors.shape[1])
-    start[places >= 0] = torch.from_numpy(0.3 * vectors[places[places >= 0]] / vectors.std())
+    known = places >= 0
+    start[torch.from_numpy(known)] = torch.from_numpy(0.3 * vectors[places[known]] / vectors.std())
     ids = {word: index for index, word in enumerate(vocabulary)}
     tokenizer = Tokenizer(models.WordLevel(ids, unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()

@@ -3,6 +3,8 @@
 Every stage is kept in WORK, so an interrupted run goes on where it stopped.
 """
 
+import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,17 +25,19 @@ from yeoron.training.export import export
 from yeoron.training.muon import MuonAndAdamW
 from yeoron.training.networks import Classifier
 from yeoron.training.resuming import first_tokenizer
-from yeoron.training.tone import english, korean
+from yeoron.training.tone import english, korean, ngrams
 from yeoron.training.tone.blend import blend_english, blend_korean
-from yeoron.training.tone.heads import HeadedExamples
+from yeoron.training.tone.heads import HEADS, HeadedExamples
 from yeoron.training.tone.measuring import measure_on_test_splits
-from yeoron.training.tone.ngrams import train_ngrams
 from yeoron.training.tone.sources import Sources
 
 ENGLISH = Training(epochs=2, learning_rate=1.2e-4, batch_tokens=1024, checks=8, token_dropout=0.05)
-KOREAN = Training(
-    epochs=4, learning_rate=2e-3, batch_tokens=4096, checks=8, weight_decay=0.1, token_dropout=0.15
-)
+KOREAN = Training(2.4, 2e-3, batch_tokens=4096, checks=4, weight_decay=0.1, token_dropout=0.15)
+# Past three passes the encoder learns the small sets by heart, so a second stage is mostly reviews.
+KOREAN_AGAIN = replace(KOREAN, epochs=2.2, learning_rate=1.2e-3, checks=2, seed=1)
+WEIGHTS_AGAIN = {"comments": 0.3, "headlines": 0.5, "kodoli": 0.3, "kote": 0.3, "written": 0.4}
+# The n-gram model has a penalty against that, so it gives the small sets more weight.
+NGRAM_WEIGHTS = {"comments": 1.5, "headlines": 3.0, "kodoli": 1.6, "shopping": 1.5, "nsmc": 2.0}
 
 
 def train_english(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
@@ -47,7 +51,7 @@ def train_english(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
 
 
 def train_korean(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
-    train, dev = (sources.korean.filter(split=split) for split in ("train", "dev"))
+    train = sources.korean.filter(split="train")
     vectors, vocabulary = work / "vectors.safetensors", work / "vocabulary.json"
     if not vectors.exists():
         texts = pl.concat([train["text"], sources.stream("ko_news_comments")])
@@ -63,33 +67,55 @@ def train_korean(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
     tokenizer = Tokenizer.from_file(str(vocabulary))
     torch.manual_seed(0)
     classifier = korean.build_classifier(dict(sorted(load_file(vectors).items())))
-    rate = KOREAN.learning_rate
-    train_classifier(
-        classifier,
-        tokenizer,
-        HeadedExamples.with_heads(train, gate_weight=0.3),
-        HeadedExamples.with_heads(dev, gate_weight=0.3),
-        KOREAN,
-        work / "korean.safetensors",
-        optimizer=MuonAndAdamW(
-            classifier, ("body.model.encoder",), rate, rate / 2, KOREAN.weight_decay
-        ),
-    )
+    for stage, (training, weights) in enumerate([(KOREAN, {}), (KOREAN_AGAIN, WEIGHTS_AGAIN)], 1):
+        rate, inner = training.learning_rate, ("body.model.encoder",)
+        train_classifier(
+            classifier,
+            tokenizer,
+            *_examples(sources.korean, weights, gate_weight=0.3),
+            training,
+            work / f"korean_{stage}.safetensors",
+            optimizer=MuonAndAdamW(classifier, inner, rate, rate / 3, training.weight_decay),
+        )
     return classifier, tokenizer
 
 
-def korean_ngrams(sources: Sources, work: Path) -> bytes:
-    file = work / "korean.ngrams.safetensors"
-    if not file.exists():
-        splits = (sources.korean.filter(split=split) for split in ("train", "dev"))
-        train, dev = (HeadedExamples.with_heads(rows, gate_weight=2.0) for rows in splits)
-        train_ngrams(train, dev).save(file)
-    return file.read_bytes()
+def korean_ngrams(sources: Sources, work: Path) -> list[Path]:
+    rows, is_review = sources.korean, pl.col("source").is_in(HEADS["reviews"])
+    # The table of heads has few buckets, so it sees a fifth of the reviews that it could.
+    some = rows.filter(~is_review | (pl.int_range(pl.len()) % 5 == 0))
+    # The table of polarity sees them all, with their surplus of praise taken out by the offset.
+    reviews = rows.filter(is_review).with_columns(
+        weight=pl.when(pl.col("label").is_null()).then(0.6).otherwise(1.0)
+    )
+    negative, _, positive = reviews["weight"].to_numpy() @ reviews["target"].to_numpy()
+    offset = pl.lit([0.0, -20.0, np.log(positive / negative)], reviews["offset"].dtype)
+    tables = {
+        "heads": (ngrams.HEADS, _examples(some, NGRAM_WEIGHTS, gate_weight=2.0)),
+        "polarity": (ngrams.POLARITY, _examples(reviews.with_columns(offset=offset), {}, 0.0)),
+    }
+    files = [work / f"korean.{name}.safetensors" for name in tables]
+    for file, (table, examples) in zip(files, tables.values(), strict=True):
+        if not file.exists():
+            ngrams.train_ngrams(table, *examples).save(file)
+    return files
+
+
+def _examples(
+    rows: pl.DataFrame, weights: dict[str, float], gate_weight: float
+) -> tuple[HeadedExamples, HeadedExamples]:
+    factor = pl.col("source").replace_strict(weights, default=1.0, return_dtype=pl.Float64)
+    rows = rows.with_columns(pl.col("weight") * factor)
+    train, dev = (rows.filter(split=split) for split in ("train", "dev"))
+    return HeadedExamples.with_heads(train, gate_weight), HeadedExamples.with_heads(
+        dev, gate_weight
+    )
 
 
 def _describe(name: str, classifier: Classifier) -> dict[str, Any]:
-    config = classifier.body.get_submodule("model").config.to_dict()
-    sizes = ("_size", "_layers", "_heads", "_embeddings", "_prob", "_eps", "model_type")
+    model: Any = classifier.body.model
+    config = model.config.to_dict()
+    sizes = ("_size", "_layers", "_heads", "position_embeddings", "_prob", "_eps", "model_type")
     network = {key: value for key, value in config.items() if key.endswith(sizes)}
     return {"name": name, "width": classifier.body.width, "network": network}
 
@@ -105,12 +131,12 @@ def main(
     work.mkdir(parents=True, exist_ok=True)
     sources = Sources(public, own)
     trained = {"korean": train_korean(sources, work), "english": train_english(sources, work)}
-    ngrams, card = korean_ngrams(sources, work), (SHIPPED / KIND / CARD).read_bytes()
+    files = [*korean_ngrams(sources, work), SHIPPED / KIND / CARD]
     settings: dict[str, Any] = {"labels": TONES, "languages": list(trained), "parts": []}
     with saving_model(output, KIND, settings) as staged:
         folder = ModelFolder(staged, settings, version="")
-        (staged / CARD).write_bytes(card)
-        (staged / "korean.ngrams.safetensors").write_bytes(ngrams)
+        for file in files:
+            shutil.copyfile(file, staged / file.name)
         for name, rows, blend in [
             ("korean", sources.korean, blend_korean),
             ("english", sources.english, blend_english),

@@ -11,6 +11,7 @@ from yeoron.sentiment.classes import TONES
 from yeoron.sentiment.model import Part, mix_heads
 from yeoron.training.classifier import Examples, calibrating_factor
 
+_SOURCE_WEIGHTS = {"comments": 1.0, "headlines": 0.3, "kodoli": 3.0, "nsmc": 1.5}
 _PULL = 1e-3
 """Toward equal weights and no bias, for the numbers that dev texts say little about."""
 
@@ -49,5 +50,11 @@ def blend_english(part: Part, dev: pl.DataFrame) -> dict[str, Any]:
 
 def blend_korean(part: Part, dev: pl.DataFrame) -> dict[str, Any]:
     dev = dev.drop_nulls("label")
-    logits = {"encoder": part.encoder.run(dev["text"]), "ngrams": part.ngrams.logits(dev["text"])}
-    return fit_blend(logits, dev)
+    # Reviews are mostly positive here and even elsewhere, so their two labels count alike.
+    group = ["source", pl.when(source="nsmc").then("label")]
+    dev = dev.with_columns(
+        weight=pl.col("source").replace_strict(_SOURCE_WEIGHTS) / pl.len().over(group)
+    )
+    logits = {name: model.logits(dev["text"]) for name, model in part.ngrams.items()}
+    factors = fit_blend({"encoder": part.encoder.run(dev["text"]), **logits}, dev)
+    return {"encoder": factors.pop("encoder"), "bias": factors.pop("bias"), "ngrams": factors}

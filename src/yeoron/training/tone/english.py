@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from yeoron.sentiment.classes import TONES
 from yeoron.sentiment.encoder import tokenize
 from yeoron.training.networks import Classifier, Transformer
+from yeoron.training.vocabulary import tokens_of
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS = 15_000
@@ -34,8 +35,8 @@ def build(text_sets: list[pl.Series]) -> tuple[Classifier, Tokenizer]:
     )
     vectors = model.get_input_embeddings().weight.detach()
     chosen = {token: vectors[full.token_to_id(token)] for token in _common_tokens(full, text_sets)}
-    emoji = pl.concat(text_sets).str.extract_all(r"\p{Extended_Pictographic}").explode()
-    emoji = [mark for mark, _ in Counter(emoji.drop_nulls()).most_common(EMOJI)]
+    marks = pl.concat(text_sets).str.extract_all(r"\p{Extended_Pictographic}").explode()
+    emoji = [mark for mark, _ in Counter(marks.drop_nulls()).most_common(EMOJI)]
     for mark in emoji:  # MiniLM has never seen one, so it starts from the words of its name.
         name = full.encode(unicodedata.name(mark, "emoji"), add_special_tokens=False)
         chosen.setdefault(mark, vectors[name.ids].mean(0))
@@ -63,7 +64,8 @@ def _common_tokens(tokenizer: Tokenizer, text_sets: list[pl.Series]) -> list[str
         counts = Counter(chain.from_iterable(tokenize(tokenizer, texts)))
         for index, count in counts.items():
             shares[index] = shares.get(index, 0.0) + count / counts.total()
-    common = [tokenizer.id_to_token(i) for i in sorted(shares, key=lambda i: -shares[i])[:WORDS]]
+    tokens = tokens_of(tokenizer)
+    common = [tokens[i] for i in sorted(shares, key=lambda i: -shares[i])[:WORDS]]
     # Single letters stay, so that a dropped word can still be spelled out.
-    letters = [t for t in sorted(tokenizer.get_vocab()) if t.isascii() and len(t.lstrip("#")) < 2]
+    letters = [t for t in sorted(tokens) if t.isascii() and len(t.lstrip("#")) < 2]
     return list(dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *common]))

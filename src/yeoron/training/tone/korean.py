@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 from yeoron.sentiment.classes import TONES
 from yeoron.training.networks import Classifier, Transformer, pool
 from yeoron.training.tone.heads import GROUPS
-from yeoron.training.vocabulary import WORD_START, learn_tokenizer
+from yeoron.training.vocabulary import WORD_START, learn_tokenizer, tokens_of
 
 VOCABULARY = 16_000
 WIDTH = 256
@@ -28,7 +28,7 @@ def build_tokenizer(texts: pl.Series) -> Tokenizer:
 
 def starting_vectors(tokenizer: Tokenizer, texts: pl.Series) -> dict[str, np.ndarray]:
     """What can be known of each token before any label is seen."""
-    tokens = [tokenizer.id_to_token(index) for index in range(tokenizer.get_vocab_size())]
+    tokens = tokens_of(tokenizer)
     words = [token.lstrip(WORD_START) or token for token in tokens]
     return {
         "usage": _usage_vectors(tokenizer, tokens, texts),
@@ -75,14 +75,11 @@ def _morpheme_vectors(words: list[str]) -> np.ndarray:
     anchors = np.random.default_rng(0).choice(known, 320, replace=False).tolist()
     likeness = np.nan_to_num([[kiwi.morpheme_similarity(m, a) for a in anchors] for m in known])
     vectors = dict(zip(known, _principal_components(likeness, 160, whiten=0.75), strict=True))
-    # A word's first morpheme carries most of its meaning.
-    return np.array(
-        [
-            sum((vectors[morpheme] / (1 + place) for place, morpheme in enumerate(analysis)), zero)
-            for analysis in analyses
-            for zero in [np.zeros(160)]
-        ]
-    )
+    summed = np.zeros((len(words), 160))
+    for row, analysis in enumerate(analyses):
+        for place, morpheme in enumerate(analysis, 1):  # The first carries most of the meaning.
+            summed[row] += vectors[morpheme] / place
+    return summed
 
 
 def _principal_components(vectors: np.ndarray, count: int, whiten: float = 0.5) -> np.ndarray:
@@ -109,6 +106,7 @@ def build_classifier(vectors: dict[str, np.ndarray], layers: int = 3) -> Classif
     model = BertModel(config, add_pooling_layer=False).requires_grad_(False)
     model.embeddings.word_embeddings.weight[:, _PLACE_COLUMNS:] = torch.from_numpy(start)
     model.embeddings.word_embeddings.weight[:, :_PLACE_COLUMNS] = 0
+    model.embeddings.dropout.p = 0.1  # Dropout is slow on a processor, so only here.
     _look_at_neighbours(model)
     return Classifier(Transformer(model.requires_grad_()), "mean", GROUPS * len(TONES))
 

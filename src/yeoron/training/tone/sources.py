@@ -69,15 +69,15 @@ class Sources:
         )
         films = self._labelled("nsmc")
         shopping = self._labelled("naver_shopping")
-        film_weights = {"negative": 1.0, "positive": 0.3, None: 0.3}
+        film_weights = {"negative": 1.0, "positive": 0.33, None: 0.25}
         return self._merge(
             # Whole articles are held out, since the comments under one resemble each other.
-            comments=_examples(_held_out(comments, "title", 1), 1.0),
-            headlines=_examples(_held_out(headlines, "text", 3), 2.0),
-            written=_examples(pl.read_csv(self.own / "synthetic_korean_headlines.csv"), 1.2),
-            kodoli=_examples(self._labelled("kodoli"), 1.2),
+            comments=_examples(_held_out(comments, "title", 1), 0.8),
+            headlines=_examples(_held_out(headlines, "text", 1), 1.2, _prior(headlines, 0.6)),
+            written=_examples(pl.read_csv(self.own / "synthetic_korean_headlines.csv"), 1.0),
+            kodoli=_examples(self._labelled("kodoli"), 1.0),
             kote=_examples(_tone_of_emotions(self._labelled("kote")), 1.0, _POLARITY_ONLY),
-            shopping=_examples(shopping, 1.5, _POLARITY_ONLY),
+            shopping=_examples(shopping, 1.0, _POLARITY_ONLY),
             nsmc=_examples(films, pl.col("label").replace_strict(film_weights), _POLARITY_ONLY),
         )
 
@@ -87,10 +87,8 @@ class Sources:
         # A review's opening rarely tells its verdict, so only short ones, read whole.
         films = self._labelled("imdb").filter(pl.col("text").str.len_chars() < 450)
         tweets = self._labelled("tweeteval_sentiment")
-        # Few of these are negative, by the choice of topics. The offset takes that prior out.
-        prior = [math.log(3 * tweets.filter(label=tone).height / tweets.height) for tone in TONES]
         return self._merge(
-            tweeteval=_examples(tweets, 1.0, prior),
+            tweeteval=_examples(tweets, 1.0, _prior(tweets)),
             brexit=_examples(_held_out(brexit, "text", 1), 1.0),
             imdb=_examples(films, 1.0, _NO_NEUTRAL),
         )
@@ -139,6 +137,17 @@ class Sources:
         merged = self._clean(pl.concat(named)).unique(["source", "text"], maintain_order=True)
         in_dev = (pl.col("split") == "dev").any().over("letters")
         return merged.filter((pl.col("split") == "dev") | ~in_dev).drop("letters")
+
+
+def _prior(table: pl.DataFrame, share: float = 1.0) -> list[float]:
+    """The offset that takes a `share` of a set's mix of tones out of what the model learns.
+
+    TweetEval's topics make few tweets negative, and most-read lists make few headlines positive.
+    """
+    return [
+        share * math.log(len(TONES) * table.filter(label=tone).height / table.height)
+        for tone in TONES
+    ]
 
 
 def _examples(
