@@ -4,6 +4,7 @@ Every stage is kept in WORK, so an interrupted run goes on where it stopped.
 """
 
 import shutil
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -67,6 +68,7 @@ def train_korean(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
     tokenizer = Tokenizer.from_file(str(vocabulary))
     torch.manual_seed(0)
     classifier = korean.build_classifier(dict(sorted(load_file(vectors).items())))
+    stages = []
     for stage, (training, weights) in enumerate([(KOREAN, {}), (KOREAN_AGAIN, WEIGHTS_AGAIN)], 1):
         rate, inner = training.learning_rate, ("body.model.encoder",)
         train_classifier(
@@ -77,6 +79,10 @@ def train_korean(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
             work / f"korean_{stage}.safetensors",
             optimizer=MuonAndAdamW(classifier, inner, rate, rate / 3, training.weight_decay),
         )
+        stages.append(deepcopy(classifier.state_dict()))
+    # Halfway between the two does better on dev texts than either.
+    first, second = stages
+    classifier.load_state_dict({name: (first[name] + second[name]) / 2 for name in first})
     return classifier, tokenizer
 
 
