@@ -117,6 +117,10 @@ def main() -> None:
             "encoder alone": alone(korean.encoder.run),
         }
         print_table(KOREAN, ours | parts, at_most(50_000))
+        drawn = at_most(50_000)("ko_politics_tone", {"kind": "comment", "sample": "random"})
+        shares = [(drawn["label"] == tone).mean() for tone in TONES]
+        means = model.probabilities(drawn["text"]).mean(axis=0)
+        print(f"\nRandom comments: labels {np.round(shares, 3)}, probabilities {means.round(3)}")
     if options.only in (None, "english"):
         print_table(ENGLISH[:1], ours | {"VADER": vader}, at_most(50_000))
         print_table(ENGLISH[1:], ours | {"VADER": vader}, at_most(3_000))

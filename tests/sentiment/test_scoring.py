@@ -93,3 +93,11 @@ def test_quality_on_public_test_splits(shared, name, kind, metric, least):
     result = yeoron.evaluate(table.filter(kind=kind) if kind else table)
     assert result[metric] >= least
     assert kind != "comment" or result["calibration error"] <= 0.05
+
+
+def test_mean_probabilities_come_near_the_shares_of_random_political_comments(shared):
+    table = pl.read_parquet(shared / "data" / "labelled" / "ko_politics_tone.parquet")
+    drawn = table.filter(split="test", kind="comment", sample="random")
+    assert yeoron.evaluate(drawn)["calibration error"] <= 0.05
+    labelled = (drawn["label"] == "negative").mean()
+    assert yeoron.score(drawn["text"])["p_negative"].mean() == pytest.approx(labelled, abs=0.06)

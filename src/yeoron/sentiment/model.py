@@ -51,13 +51,19 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def mix_heads(logits: np.ndarray, labels: int) -> np.ndarray:
+def mix_heads(logits: np.ndarray, labels: int, firming: float = 0.0) -> np.ndarray:
     """Return probabilities. Of several heads, each counts as much as the closing gate says."""
     heads = logits.shape[1] // (labels + 1)
     if not heads:
         return softmax(logits)
     by_head = softmax(logits[:, :-heads].reshape(-1, heads, labels))
-    return (by_head * softmax(logits[:, -heads:])[:, :, None]).sum(axis=1)
+    gate = softmax(logits[:, -heads:])
+    mixed = (by_head * gate[:, :, None]).sum(axis=1)
+    # The other heads lend neutral to angry news comments, which would bias their shares. So the
+    # lead of negative, where it leads, widens with the first head's weight. No label changes.
+    lead = (mixed[:, 0] / mixed[:, 1:].max(axis=1)).clip(1, 1e9)
+    mixed[:, 0] *= lead ** (firming * gate[:, 0])
+    return mixed / mixed.sum(axis=1, keepdims=True)
 
 
 class Part:
@@ -80,7 +86,7 @@ class Part:
         logits = self.encoder.run(texts) * blend["encoder"] + blend["bias"]
         for name, factors in blend.get("ngrams", {}).items():
             logits += self.ngrams[name].logits(texts) * factors
-        return mix_heads(logits, len(self.folder.settings["labels"]))
+        return mix_heads(logits, len(self.folder.settings["labels"]), blend.get("firming", 0.0))
 
 
 class ToneModel:

@@ -12,6 +12,8 @@ from yeoron.sentiment.model import Part, mix_heads
 from yeoron.training.classifier import Examples, calibrating_factor
 
 _SOURCE_WEIGHTS = {"comments": 1.0, "headlines": 0.3, "kodoli": 3.0, "nsmc": 1.5}
+_FIRMING = 0.9
+"""See `mix_heads`. More brings dev comments' shares closer still, but worsens calibration."""
 _PULL = 1e-3
 """Toward equal weights and no bias, for the numbers that dev texts say little about."""
 
@@ -57,4 +59,5 @@ def blend_korean(part: Part, dev: pl.DataFrame) -> dict[str, Any]:
     )
     logits = {name: model.logits(dev["text"]) for name, model in part.ngrams.items()}
     factors = fit_blend({"encoder": part.encoder.run(dev["text"]), **logits}, dev)
-    return {"encoder": factors.pop("encoder"), "bias": factors.pop("bias"), "ngrams": factors}
+    encoder, bias = factors.pop("encoder"), factors.pop("bias")
+    return {"encoder": encoder, "bias": bias, "ngrams": factors, "firming": _FIRMING}
