@@ -1,7 +1,7 @@
 """Writing tables, so that a failed write loses nothing and users' text stays text."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,6 +10,9 @@ import polars as pl
 import polars.selectors as cs
 
 from yeoron.errors import YeoronError
+
+Prepare = Callable[[Any, Any], None]
+"""Takes an XlsxWriter workbook and one of its sheets."""
 
 _SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
 _EXCEL_ROWS = 1_048_575
@@ -51,8 +54,10 @@ def write_table(table: pl.DataFrame, path: str | Path) -> None:
             _write_csv(table, file, "\t" if suffix == ".tsv" else ",")
 
 
-def write_workbook(sheets: Mapping[str, pl.DataFrame], path: str | Path) -> None:
-    """Write an xlsx file with one table on each named sheet."""
+def write_workbook(
+    sheets: Mapping[str, pl.DataFrame], path: str | Path, prepare: Prepare | None = None
+) -> None:
+    """Write an xlsx file with one table on each named sheet. `prepare` may style each first."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -63,7 +68,7 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: str | Path) -> None
         try:
             with Workbook(file, options) as book:
                 for name, table in tables.items():
-                    _write_sheet(book, name, table)
+                    _write_sheet(book, name, table, prepare)
         except FileCreateError as error:
             raise OSError(error) from error
 
@@ -141,8 +146,10 @@ def _for_excel(table: pl.DataFrame, path: Path) -> pl.DataFrame:
     return table.cast(dict.fromkeys(long, pl.String))
 
 
-def _write_sheet(book: Any, name: str, table: pl.DataFrame) -> None:
+def _write_sheet(book: Any, name: str, table: pl.DataFrame, prepare: Prepare | None) -> None:
     sheet = book.add_worksheet(name)
+    if prepare:
+        prepare(book, sheet)
 
     def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
         if text.startswith("<r>"):  # The writer would take it for rich text, and not escape it.

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import yeoron
-from yeoron.cli import adapt, backtest, evaluate, forecast, read, run, score, series, train
+from yeoron.cli import adapt, backtest, evaluate, forecast, label, read, run, score, series, train
 from yeoron.errors import YeoronError
 from yeoron.progress import show_notes
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (run, read, score, series, forecast, backtest, train, adapt, evaluate):
+for module in (run, read, score, label, series, forecast, backtest, train, adapt, evaluate):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 
 

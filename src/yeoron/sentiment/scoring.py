@@ -51,6 +51,7 @@ class ToneReader:
     def __init__(self, model: str | Path | None = None, binary: bool = False) -> None:
         self._model = load_tone_model(model)
         self._classes = CLASSES[2] if binary else TONES
+        self.has_neutral = not binary and "neutral" in self._model.labels
 
     def can_read(self, texts: pl.Series, called: str = "posts") -> pl.Series:
         readable = self._model.can_read(texts)
@@ -67,6 +68,14 @@ class ToneReader:
         if self._model.labels == LEVELS:
             scores = scores.with_columns(stars=answers.argmax(axis=1) + 1)
         return scores
+
+    def tones(self, texts: pl.Series) -> pl.Series:
+        return tones_of(self.scores(texts))
+
+
+def tones_of(scores: pl.DataFrame) -> pl.Series:
+    """Each row's three probabilities as one array."""
+    return scores.select(pl.concat_arr(f"p_{tone}" for tone in TONES)).to_series()
 
 
 def score_columns(probabilities: np.ndarray, column: str, labels: Sequence[str]) -> pl.DataFrame:

@@ -1,22 +1,28 @@
 """Learns from a user's labels how the shipped model errs on their posts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array, hstack
 
 from yeoron.sentiment.model import softmax
 from yeoron.stance.grams import character_grams, rarity, unit_rows, word_grams
+from yeoron.stance.posts import main_language
 from yeoron.stance.regression import fit_weights
 
 FOLDS = 10
 _BUCKETS = 262_139
+_FEW = 1_500
 # How far each kind of evidence may move the answer, chosen on targets left out of training.
 SAY = {
-    "constant": 1.0, "logits": 0.3, "cues": 0.3, "states": 1.0,
-    "characters": 2.0, "words": 1.0, "headline": 1.0, "headline_words": 1.0,
+    "constant": 1.0, "logits": 0.17, "cues": 0.2, "states": 0.6,
+    "characters": 1.6, "words": 0.5, "headline": 1.6, "headline_words": 1.6,
 }  # fmt: skip
+# The English encoder knows more of what a post means.
+ENGLISH_SAY = SAY | {"states": 2.7, "characters": 2.6, "words": 1.5}
 
 
 @dataclass(frozen=True)
@@ -29,9 +35,14 @@ class Evidence:
     """A few telling numbers a post, each of about unit size."""
     states: np.ndarray
     """The encoder's states, of unit length."""
+    trust: float = 1.0
+    """How much of `logits` stands once there are labels."""
 
     def probabilities(self) -> np.ndarray:
         return softmax(self.logits)
+
+
+Read = Callable[[pl.DataFrame], Evidence]
 
 
 class Adapter:
@@ -40,8 +51,8 @@ class Adapter:
     So every label has a model that never saw it, which an honest correction of shares needs.
     """
 
-    def __init__(self, labelled: Evidence, answers: np.ndarray, say: dict = SAY) -> None:
-        self._say = say
+    def __init__(self, labelled: Evidence, answers: np.ndarray) -> None:
+        self._say = SAY if main_language(labelled.posts["text"]) == "korean" else ENGLISH_SAY
         self._rarity = {name: rarity(marks) for name, marks in _marks(labelled.posts).items()}
         self._centre = labelled.states.mean(axis=0)
         self._spread = max(0.1, np.sqrt(labelled.states.var(axis=0).sum()))
@@ -49,15 +60,19 @@ class Adapter:
         self._used = np.unique(features.indices)
         features, truth = features[:, self._used], np.eye(labelled.logits.shape[1])[answers]
         self.fold = np.random.default_rng(0).permutation(len(answers)) % FOLDS
-        weights = []
-        for rows in (np.flatnonzero(self.fold != fold) for fold in range(FOLDS)):
-            weights.append(fit_weights(features[rows], truth[rows], labelled.logits[rows]))
-        self._weights = np.hstack(weights)
+        start, inputs = labelled.logits * labelled.trust, features
+        if is_few := len(answers) <= _FEW:
+            # The same problem with one column a label, which is far quicker to solve.
+            likeness = (features @ features.T).toarray().astype(np.float64)
+            inputs = np.linalg.cholesky(likeness + 1e-3 * np.eye(len(answers))).astype(np.float32)
+        folds = (np.flatnonzero(self.fold != fold) for fold in range(FOLDS))
+        weights = np.hstack([fit_weights(inputs[rows], truth[rows], start[rows]) for rows in folds])
+        self._weights = features.T @ solve_triangular(inputs.T, weights) if is_few else weights
 
     def by_fold(self, evidence: Evidence) -> np.ndarray:
         """Probabilities, shaped (posts, folds, labels)."""
         moves = self._features(evidence)[:, self._used] @ self._weights
-        logits = evidence.logits[:, None] + moves.reshape(len(moves), FOLDS, -1)
+        logits = evidence.trust * evidence.logits[:, None] + moves.reshape(len(moves), FOLDS, -1)
         return softmax(logits).astype(np.float32)
 
     def _features(self, evidence: Evidence) -> csr_array:

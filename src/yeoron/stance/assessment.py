@@ -8,25 +8,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.progress import log, progress
 from yeoron.sentiment.model import CHUNK_ROWS, model_input
-from yeoron.sentiment.scoring import ToneReader, add_columns, as_table, score_columns
+from yeoron.sentiment.scoring import ToneReader, add_columns, as_table, score_columns, tones_of
 from yeoron.series.days import split_news
-from yeoron.series.scale import TONE, Scale
-from yeoron.stance.adapting import Adapter, Evidence
+from yeoron.series.scale import STANCE, TONE, Scale
+from yeoron.stance.adapting import Adapter, Read
 from yeoron.stance.correction import Correction, from_sample, from_unseen
+from yeoron.stance.estimating import estimate
 from yeoron.stance.labels import Labels, is_random_sample, read_labels
 from yeoron.stance.model import load_stance_model, tone_evidence
-from yeoron.stance.pooling import articles_of, stretched
-from yeoron.stance.posts import find_labelled, texts_and_titles
-from yeoron.stance.powered import powered_shares
-from yeoron.stance.scale import STANCE
+from yeoron.stance.posts import check_target, find_labelled, main_language, texts_and_titles
 
 FEWEST_SAMPLED = 20
-LONGEST_TARGET = 300
-Read = Callable[[pl.DataFrame], Evidence]
 
 
 @dataclass(frozen=True)
@@ -70,9 +65,13 @@ def assess(
 
     readable = own.can_read(fields["text"])
     scores = own.scores(fields["text"].filter(readable))
-    rows = fields.filter(readable).with_columns(tones=_tones(scores))
+    rows = fields.filter(readable).with_columns(tones=tones_of(scores))
     errors = stance_model.errors(TONE, rows["text"])
     taught = _with_tones(given.get(TONE), own)
+    if taught and not own.has_neutral:
+        taught = replace(taught, rows=taught.rows.filter(pl.col("answer") != 1))
+        if taught.rows.is_empty():
+            raise YeoronError(f"{taught.name} has only neutral tones, which two classes leave out.")
     columns, tone = _judge(TONE, rows, tone_evidence, taught, errors)
     table = add_columns(table, scores.with_columns(columns), readable)
     if target is None:
@@ -81,23 +80,13 @@ def assess(
     if model is not None or binary:  # Stance was trained on the shipped model's tones.
         readable = shipped.can_read(fields["text"])
         rows = fields.filter(readable)
-        rows = rows.with_columns(tones=_tones(shipped.scores(rows["text"])))
+        rows = rows.with_columns(tones=shipped.tones(rows["text"]))
+    if rows.height and main_language(pl.Series([target])) != main_language(rows["text"]):
+        log.warning("The target is not in the language of most posts. Name it as they would.")
     errors = stance_model.errors(STANCE, rows["text"])
     taught = _with_tones(given.get(STANCE), shipped)
     columns, stance = _judge(STANCE, rows, stance_model.reader(target), taught, errors)
     return Assessment(add_columns(table, columns, readable), stance, tone)
-
-
-def check_target(target: str | None) -> None:
-    if target is not None and not (key(target) and len(target) <= LONGEST_TARGET):
-        raise YeoronError(
-            f"--target must name a bill, a policy or a person in up to {LONGEST_TARGET} "
-            'characters, such as --target "rent control".'
-        )
-
-
-def _tones(scores: pl.DataFrame) -> pl.Series:
-    return scores.select(pl.concat_arr(f"p_{tone}" for tone in TONE.labels)).to_series()
 
 
 def _with_tones(labels: Labels | None, reader: ToneReader) -> Labels | None:
@@ -106,7 +95,7 @@ def _with_tones(labels: Labels | None, reader: ToneReader) -> Labels | None:
     rows = labels.rows.filter(reader.can_read(labels.rows["text"], "labelled rows"))
     if rows.is_empty():
         raise YeoronError(f"{labels.name} has no labelled text in a language that the model reads.")
-    return replace(labels, rows=rows.with_columns(tones=_tones(reader.scores(rows["text"]))))
+    return replace(labels, rows=rows.with_columns(tones=reader.tones(rows["text"])))
 
 
 def _judge(
@@ -159,13 +148,10 @@ def _taught(
         log.warning(f"{labels.name}: it takes {FEWEST_SAMPLED} labels to correct the shares.")
         corrects = False
     if corrects:
-        by_fold, fold = by_fold[leading], adapter.fold[found]
-        weights = rows["weight"].to_numpy()[found]
-        others = by_fold.sum(axis=0, dtype=np.float64) - by_fold[sampled].sum(axis=0)
-        rest = weights @ others[fold] / weights.sum() / max(1, len(leading) - len(sampled))
-        shares = powered_shares(answers, by_fold[sampled, fold], rest, len(leading), weights)
-        articles = articles_of(posts["title"].gather(leading))
-        adjusted[leading] = stretched(by_fold, articles, sampled, fold, answers, shares.shares)
+        weights, fold = rows["weight"].to_numpy()[found], adapter.fold[found]
+        shares, adjusted[leading] = estimate(
+            by_fold[leading], posts["title"].gather(leading), sampled, fold, answers, weights
+        )
         correction = from_sample(scale, shares, adjusted[leading])
         correction = replace(correction, labels_sampled=len(sampled))
     else:

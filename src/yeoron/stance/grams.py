@@ -7,9 +7,10 @@ from scipy.sparse import csr_array
 from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
 
 
-def character_grams(texts: pl.Series, buckets: int) -> csr_array:
-    """1 for each n-gram that a text has."""
+def character_grams(texts: pl.Series, buckets: int, kinds: list[int] | None = None) -> csr_array:
+    """1 for each n-gram that a text has. `kinds` chooses among the rows of `hash_ngrams`."""
     hashes, starts = hash_ngrams(texts, buckets)
+    hashes = hashes[kinds or slice(None)]
     bounds = np.append(starts, hashes.shape[1]) * len(hashes)
     return _marks(hashes.T.ravel(), bounds, buckets)
 

@@ -11,9 +11,9 @@ from yeoron.corpus import find_column, parse_numbers, read_table
 from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.progress import log
-from yeoron.series.scale import TONE, Scale
+from yeoron.series.scale import STANCE, TONE, Scale
 from yeoron.stance.posts import texts_and_titles
-from yeoron.stance.scale import STANCE, in_korean, meaning
+from yeoron.stance.spellings import in_korean, meaning
 
 FORMAT_VERSION = 1
 MOST_LABELS = 100_000

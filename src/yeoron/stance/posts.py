@@ -1,10 +1,28 @@
-"""The two things that stance is read from: a post and its headline."""
+"""What stance is read from: a target, a post and its headline."""
 
 import polars as pl
 
 from yeoron.corpus import fields, texts_of
 from yeoron.corpus.columns import choose_columns
 from yeoron.corpus.frames import sheet_of_frame
+from yeoron.corpus.language import is_korean
+from yeoron.corpus.names import key
+from yeoron.errors import YeoronError
+
+LONGEST_TARGET = 300
+
+
+def check_target(target: str | None) -> None:
+    if target is not None and not (key(target) and len(target) <= LONGEST_TARGET):
+        raise YeoronError(
+            f"--target must name a bill, a policy or a person in up to {LONGEST_TARGET} "
+            'characters, such as --target "rent control".'
+        )
+
+
+def main_language(texts: pl.Series) -> str:
+    some = texts.gather_every(1 + len(texts) // 5_000)
+    return "korean" if is_korean(some).sum() * 2 >= len(some) else "english"
 
 
 def texts_and_titles(table: pl.DataFrame, text_column: str | None, name: object) -> pl.DataFrame:

@@ -48,6 +48,8 @@ def powered_shares(
     # model gets no credit for keeps a rare class from looking certain.
     imagined = 1 / size**2
     ratio = ((errors**2).T @ w**2 + imagined) / (plain + imagined)
+    # The fold models share most of their labels, so their errors look less alike than they are.
+    ratio = np.maximum(ratio, np.minimum(1, ratio * (1 + 15 / size)))
     worth = freedom / ratio / max(left, 1e-12)
     pull = stdtrit(freedom, 0.975) ** 2 / worth
     centre = (shares + pull / 2) / (1 + pull)

@@ -1,9 +1,7 @@
-"""The three stances, and the words that people write for stances and tones."""
+"""The words that people write for stances and tones."""
 
 from yeoron.corpus.names import key
 from yeoron.series.scale import Scale
-
-STANCE = Scale("stance", "stance", ("favor", "against", "none"), ("favor", "against"))
 
 # The first Korean word of each is the one in the workbook's drop-down.
 _SPELLINGS = {
