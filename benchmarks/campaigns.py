@@ -1,6 +1,6 @@
 """Precision and recall of copy campaigns planted among real posts.
 
-    python benchmarks/campaigns.py ../shared/data [--posts 60000]
+    python benchmarks/campaigns.py ../shared/data [--posts 30000]
 
 The posts are later than those that the similarity was trained on. The streams hold campaigns of
 their own, so two precisions are given: `precision` passes over the real posts that are flagged
@@ -77,13 +77,13 @@ def main(data, size):
                 wrong = (among_real & ~own).sum()
                 print(
                     f"  {len(copies)} {kind}: recall {found / len(copies):.3f}, precision "
-                    f"{found / max(found + wrong, 1):.3f}, strict {found / flagged.sum():.3f}"
+                    f"{found / max(found + wrong, 1):.3f}, strict {found / max(flagged.sum(), 1):.3f}"
                 )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--posts", type=int, default=60_000)
+    parser.add_argument("--posts", type=int, default=30_000)
     arguments = parser.parse_args()
     main(arguments.data, arguments.posts)

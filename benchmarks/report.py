@@ -12,6 +12,8 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
+
 import yeoron
 from yeoron.analysis import judging
 from yeoron.stance import assess
@@ -19,20 +21,28 @@ from yeoron.stance import assess
 PEER, PEER_POSTS = "FacebookAI/xlm-roberta-base", 3_000
 
 
+def clocks():
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def shown(seconds):
+    return f"{seconds[0]:.1f} s ({seconds[1]:.1f} s of processor time)"
+
+
 def timed_run(stream, folder):
     """The posts, and the seconds spent in all and in scoring."""
     scoring = []
 
     def score(*arguments, **options):
-        started = time.perf_counter()
+        started = clocks()
         scored = assess(*arguments, **options)
-        scoring.append(time.perf_counter() - started)
+        scoring.append(clocks() - started)
         return scored
 
-    started = time.perf_counter()
+    started = clocks()
     with patch.object(judging, "assess", score):
         posts = yeoron.analyze(stream, folder).posts
-    return posts, time.perf_counter() - started, sum(scoring)
+    return posts, clocks() - started, sum(scoring)
 
 
 def peer_seconds(texts):
@@ -40,13 +50,13 @@ def peer_seconds(texts):
     from transformers import AutoModel, AutoTokenizer
 
     tokenizer, model = AutoTokenizer.from_pretrained(PEER), AutoModel.from_pretrained(PEER).eval()
-    started = time.perf_counter()
+    started = clocks()
     tokens = sorted(tokenizer(texts, truncation=True, max_length=128)["input_ids"], key=len)
     size = min(32, max(1, len(texts) // 40))  # Keeps the padding of a small sample small.
     with torch.inference_mode():
         for at in range(0, len(tokens), size):
             model(**tokenizer.pad({"input_ids": tokens[at : at + size]}, return_tensors="pt"))
-    return (time.perf_counter() - started) * PEER_POSTS / len(texts)
+    return (clocks() - started) * PEER_POSTS / len(texts)
 
 
 if __name__ == "__main__":
@@ -61,9 +71,8 @@ if __name__ == "__main__":
         page = (folder / "report.html").stat().st_size / 1e6
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{posts.height:,} posts: page {page:.1f} MB, peak memory {peak:.2f} GB")
-    print(f"scoring {scoring:.1f} s, everything else {whole - scoring:.1f} s")
+    print(f"scoring {shown(scoring)}, everything else {shown(whole - scoring)}", flush=True)
     if arguments.peer_posts:
         peer = peer_seconds(posts["text"].sample(arguments.peer_posts, seed=0).to_list())
-        print(
-            f"{PEER} on 3,000: {peer:.1f} s, {peer / (whole - scoring):.1f} times everything else"
-        )
+        by_clock, by_processor = peer / (whole - scoring)
+        print(f"{PEER} on 3,000: {shown(peer)}, {by_clock:.1f} ({by_processor:.1f}) times the rest")

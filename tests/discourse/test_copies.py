@@ -9,8 +9,7 @@ from sacrebleu import BLEU
 from yeoron.discourse.bleu import compare, tokens_of
 from yeoron.discourse.campaigns import find_campaigns
 from yeoron.discourse.candidates import candidate_pairs
-from yeoron.discourse.similarity import open_similarity_model
-from yeoron.sentiment import open_tone_model
+from yeoron.discourse.similarity import encoder_version, open_similarity_model
 
 MESSAGES = [
     "소급 적용은 명백한 위헌입니다 임대인도 국민이니 재산권을 침해하는 법을 즉각 철회하십시오",
@@ -70,7 +69,7 @@ def test_reworded_copies_need_the_learned_similarity():
 
 def test_the_similarity_was_trained_over_the_shipped_encoder():
     # If this fails, run: python -m yeoron.training.similarity ../shared/data
-    assert open_similarity_model().settings["tone_model"] == open_tone_model().version
+    assert open_similarity_model().settings["encoder"] == encoder_version()
 
 
 def test_stock_phrases_and_small_groups_are_not_campaigns():

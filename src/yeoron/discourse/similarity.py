@@ -4,6 +4,8 @@ As in BLEURT, it is learned from synthetic edits. A small network reads the ship
 states for the two texts beside their shared n-grams.
 """
 
+import hashlib
+import json
 from functools import cache
 
 import numpy as np
@@ -11,7 +13,7 @@ import polars as pl
 from safetensors.numpy import load_file
 
 from yeoron.discourse.bleu import Match
-from yeoron.model_folder import SHIPPED, ModelFolder, open_model
+from yeoron.model_folder import MANIFEST, SHIPPED, ModelFolder, open_model
 
 FOLDER = SHIPPED / "similarity"
 WEIGHTS = "model.safetensors"
@@ -20,6 +22,13 @@ WEIGHTS = "model.safetensors"
 @cache
 def open_similarity_model() -> ModelFolder:
     return open_model(FOLDER, "similarity")
+
+
+def encoder_version() -> str:
+    """A digest of the shipped encoders alone, since calibrating them does not move their states."""
+    files = json.loads((SHIPPED / "tone" / MANIFEST).read_bytes())["files"]
+    digests = "".join(digest for name, digest in sorted(files.items()) if name.endswith(".onnx"))
+    return hashlib.sha256(digests.encode()).hexdigest()[:12]
 
 
 def features_of(matches: list[Match]) -> tuple[np.ndarray, np.ndarray]:

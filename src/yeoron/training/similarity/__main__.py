@@ -14,10 +14,9 @@ from torch import Tensor, nn
 from yeoron.corpus import read
 from yeoron.discourse.bleu import Match, compare
 from yeoron.discourse.candidates import candidate_pairs, wordings
-from yeoron.discourse.similarity import FOLDER, WEIGHTS, features_of
+from yeoron.discourse.similarity import FOLDER, WEIGHTS, encoder_version, features_of
 from yeoron.model_folder import CARD, saving_model
 from yeoron.progress import log, show_notes
-from yeoron.sentiment import open_tone_model
 from yeoron.training.loop import Schedule, fit
 from yeoron.training.similarity.edits import Editor
 
@@ -100,8 +99,8 @@ def main(data: Path) -> None:
         learning_rates={"meaning": 1e-3},
     )
     accuracy = np.mean(((model(wording[dev], distance[dev]) > 0) == truth[dev]).numpy())
-    encoder = open_tone_model().version
-    with saving_model(FOLDER, "similarity", {"tone_model": encoder}) as folder:
+    encoder = encoder_version()
+    with saving_model(FOLDER, "similarity", {"encoder": encoder}) as folder:
         save_file(model.state_dict(), folder / WEIGHTS)
         card = (Path(__file__).parent / CARD).read_text(encoding="utf-8")
         card = card.format(pairs=len(truth), accuracy=accuracy, encoder=encoder)
