@@ -17,6 +17,10 @@ from yeoron.sentiment.model import open_tone_model
 from yeoron.training.export import exported_weights
 from yeoron.training.vocabulary import learn_tokenizer
 
+# Its reports of unused heads and its bars would bury our own notes.
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
 KIND = "base"
 SCRATCH = "scratch"
 # Attention written as plain products trains about twice as fast on a processor, and exports.
@@ -83,8 +87,6 @@ def new_base(texts: pl.Series, causal: bool, max_tokens: int) -> Base:
 
 def named_base(name: str | Path) -> Base:
     """Load a folder, or fetch a model that the user names on the Hugging Face hub."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     ours = Path(name, MANIFEST).exists() and open_model(name, KIND)
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
