@@ -74,10 +74,10 @@ def main(data, size):
                     pl.concat([real, pl.Series(copies)]), learned
                 ).is_not_null()
                 found, among_real = flagged[len(real) :].sum(), flagged[: len(real)]
-                wrong = (among_real & ~own).sum()
+                wrong, strict = (among_real & ~own).sum(), found / max(flagged.sum(), 1)
                 print(
                     f"  {len(copies)} {kind}: recall {found / len(copies):.3f}, precision "
-                    f"{found / max(found + wrong, 1):.3f}, strict {found / max(flagged.sum(), 1):.3f}"
+                    f"{found / max(found + wrong, 1):.3f}, strict {strict:.3f}"
                 )
 
 

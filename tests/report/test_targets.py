@@ -27,7 +27,7 @@ def test_stance_leads_and_no_side_is_called_without_the_interval(
     assert sum(found["share"] for found in run["stance"].values()) == pytest.approx(1)
     assert run["corrections"]["stance"]["ahead"] is None
     assert "<h1>Neither side can be called ahead" in page
-    assert f"about {run['corrections']['stance']['labels_needed']:,} labels" in page
+    assert f"about {run['corrections']['stance']['labels_needed']:,} posts" in page
     assert page.index("Share of posts by stance") < page.index("Share of posts by tone")
     daily, posts = pl.read_csv(out / "daily.csv"), pl.read_parquet(out / "posts.parquet")
     assert daily["favor"].sum() == (posts["stance"] == "favor").sum()
