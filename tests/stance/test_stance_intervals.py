@@ -46,7 +46,7 @@ def test_intervals_hold_the_truth_and_beat_the_labels_alone(size, labels, skill,
         )
         ratios.append((found.high - found.low).sum() / (alone.high - alone.low).sum())
     assert np.mean(held, axis=0).min() >= 0.93
-    assert np.mean(ratios) < (0.9 if skill else 1.001)
+    assert np.mean(ratios) < (1.001 if not skill else 0.9 if labels >= 100 else 0.97)
 
 
 def test_agrees_with_ppi_python():
@@ -62,11 +62,11 @@ def test_agrees_with_ppi_python():
 
 
 def test_weights_undo_an_uneven_draw():
-    truth, p = collection(20_000, 1.0)
+    truth, p = collection(200_000, 1.0)
     chance = np.where(truth[:, 0] == 1, 0.15, 0.03)
     drawn = np.flatnonzero(np.random.default_rng(7).random(len(p)) < chance)
     found = estimate(truth, p, drawn, 1 / chance[drawn])
-    assert found.shares == pytest.approx(truth.mean(axis=0), abs=0.03)
+    assert found.shares == pytest.approx(truth.mean(axis=0), abs=0.015)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

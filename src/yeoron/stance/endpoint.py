@@ -41,7 +41,7 @@ def fill_in(
 ) -> pl.DataFrame:
     """The sample with labels and `labelled_by`. `journal` keeps the answers of a run that stops."""
     server, kept = _Server(url, model, scale), _Journal(journal)
-    names = {"target": "target", "title": "headline", "text": "post"}
+    names = {"title": "headline", "text": "post", "target": "target"}
     shown = sample.select(pl.col(c).str.head(MAX_CHARACTERS) for c in names if c in sample)
     questions = [
         json.dumps({names[c]: value for c, value in row.items() if value}, ensure_ascii=False)
