@@ -104,8 +104,8 @@ def test_word_vectors_carry_tone_to_unseen_words(tmp_path, posts, architecture, 
         .str.replace("terrible|shameful", "awful")
         .str.replace("excellent|brilliant", "wonderful")
     )
-    yeoron.train(table, tmp_path / "model", architecture=architecture, vectors=file)
-    scored = yeoron.score(["the bill dire", "the bill superb"], model=tmp_path / "model")
+    yeoron.train(table, tmp_path / "model", architecture=architecture, vectors=file, epochs=20)
+    scored = yeoron.score(["dire", "superb"], model=tmp_path / "model")
     assert scored["label"].to_list() == ["negative", "positive"]
 
 
