@@ -57,7 +57,8 @@ class ToneReader:
         readable = self._model.can_read(texts)
         if foreign := texts.count() - readable.sum():
             log.info(
-                f"{foreign:,} {called} get no label: the model was not trained on their language."
+                f"No label for {foreign:,} of the {called}: the model was not trained on their "
+                "language."
             )
         return readable
 
