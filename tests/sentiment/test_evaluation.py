@@ -1,5 +1,9 @@
 """Reading labels, and the figures made from them."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
@@ -21,7 +25,7 @@ WORST, BAD, MIDDLE, GOOD, BEST = LEVELS
         ("label", [0.0, 1.0, 2.0], TONES),
         ("Sentiment", ["−1", "0", "+1"], TONES),
         ("감성", [" 부정", "중립", "긍정적"], TONES),
-        ("label", ["NEG", "Neutral", "Very-Positive"], [BAD, MIDDLE, BEST]),
+        ("label", ["NEG", "Neutral.", "Very-Positive"], [BAD, MIDDLE, BEST]),
         ("label", [-2, -1, 0, 1, 2], LEVELS),
         ("label", [0, 1, 2, 3, 4], LEVELS),
         ("label", [1, 2, 3, 4, 5], LEVELS),
@@ -74,3 +78,12 @@ def test_the_command_measures_test_rows_and_draws_the_confusion(cli, tmp_path):
 def test_a_table_without_labelled_text_is_refused():
     with pytest.raises(yeoron.YeoronError, match="no row with both"):
         yeoron.evaluate(pl.DataFrame({"text": ["a post", None], "label": [None, 1]}))
+
+
+def test_a_terminal_without_the_charts_characters_still_gets_the_figures(tmp_path):
+    (tmp_path / "labelled.csv").write_text("text,label\nI love it,1\nI hate it,0\n")
+    command = [sys.executable, "-m", "yeoron", "evaluate", tmp_path / "labelled.csv"]
+    run = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert b"accuracy           1.000" in run.stdout, run.stderr

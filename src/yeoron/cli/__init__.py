@@ -1,5 +1,6 @@
 """The command line. Each command is one small file that imports its work only when it runs."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -37,6 +38,8 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     show_notes()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has bars and Hangul.
     try:
         app(arguments, prog_name="yeoron")
     except YeoronError as error:

@@ -94,7 +94,7 @@ def read_labelled(
 
 def _key(value: str) -> str:
     value = unicodedata.normalize("NFKC", value).casefold().replace("−", "-")
-    return re.sub(r"[\s_]|(?<=[a-z])-|\.0+$", "", value)
+    return re.sub(r"[\s_]|(?<=[a-z])-|\.0*$", "", value)
 
 
 def _meanings(
