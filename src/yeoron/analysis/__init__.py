@@ -15,7 +15,7 @@ from yeoron.analysis.run_folder import FORMAT_VERSION, check_folder
 from yeoron.analysis.side_files import choose_topics, read_events
 from yeoron.corpus import find_files, read_corpus
 from yeoron.corpus.frames import is_frame
-from yeoron.corpus.language import is_korean
+from yeoron.corpus.language import mostly_korean
 from yeoron.discourse.campaigns import find_campaigns
 from yeoron.errors import YeoronError
 from yeoron.forecasting import open_forecaster
@@ -78,7 +78,7 @@ def analyze(
 
     corpus = read_corpus(files, match=words or None, **reading)
     sample = corpus.posts["text"].sample(min(5_000, corpus.posts.height), seed=0)
-    language = "ko" if is_korean(sample).sum() * 2 > len(sample) else "en"
+    language = "ko" if mostly_korean(sample) else "en"
     lead, by_topic = judge(
         _with_campaigns(corpus.posts), compared, taught, model=model, binary=binary
     )

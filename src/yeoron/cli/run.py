@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from yeoron.cli import options
+from yeoron.cli.forecast import Forecaster
 from yeoron.cli.model_options import Binary, Model
 from yeoron.progress import log
 
@@ -39,9 +40,7 @@ def command(
     ] = None,
     model: Model = None,
     binary: Binary = False,
-    forecaster: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model from `yeoron train forecaster`.")
-    ] = None,
+    forecaster: Forecaster = None,
     keep_authors: Annotated[
         bool, typer.Option("--keep-authors", help="Keep authors' names in posts.parquet.")
     ] = False,

@@ -38,6 +38,10 @@ def is_korean(texts: pl.Series) -> pl.Series:
     return texts.str.contains(r"\p{Hangul}").fill_null(False)
 
 
+def mostly_korean(texts: pl.Series) -> bool:
+    return is_korean(texts).sum() * 2 > len(texts)
+
+
 def is_supported(texts: pl.Series) -> pl.Series:
     """True for Korean, English, and texts without letters, such as emoji alone."""
     supported = texts.is_not_null()

@@ -56,6 +56,11 @@ def texts_of(
 
     `name` is what an error calls the table, such as its file.
     """
+    return text_fields(table, text_column, name)["text"]
+
+
+def text_fields(table: pl.DataFrame, text_column: str | None, name: object) -> pl.DataFrame:
+    """The `text` that `texts_of` gives, `kind` and, where the table has one, `title`."""
     sheet = sheet_of_frame(table)
     with about(str(name)):
         columns = choose_columns(table, sheet.source, text_column, dates=False)
@@ -63,7 +68,7 @@ def texts_of(
     if text_column is None and columns.describe("text") != "'text'":
         log.info(f"Text from {columns.describe('text')}.")
     text = pl.col("text")
-    return fields.texts(sheet, columns).select(pl.when(~is_deleted(text)).then(text)).to_series()
+    return fields.texts(sheet, columns).with_columns(pl.when(~is_deleted(text)).then(text))
 
 
 def fields_of(

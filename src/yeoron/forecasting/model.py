@@ -1,6 +1,5 @@
 """The trained network, run by ONNX Runtime, and the choice between it and simpler answers."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from functools import cache
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import polars as pl
 
 from yeoron.forecasting.baselines import simple_range
 from yeoron.forecasting.features import RECENT, WEEKS, network_inputs
@@ -59,7 +59,7 @@ class Forecaster:
     def predict(self, windows: Windows, country: str | None = None) -> Prediction:
         if len(windows) <= _BATCH:
             return self._predict(windows, country)
-        with ThreadPoolExecutor(_cores()) as pool:
+        with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
             parts = pool.map(lambda chunk: self._predict(chunk, country), windows.chunks(_BATCH))
             return Prediction.join(list(parts))
 
@@ -79,10 +79,6 @@ class Forecaster:
             daily[short] = simple_range(windows[short])
         method = np.select([modelled, short], [MODEL, SIMPLE], NONE)
         return Prediction(method, daily, average, attention)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

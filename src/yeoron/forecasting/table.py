@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from yeoron.corpus import find_column, parse_days, parse_numbers, read_table
+from yeoron.corpus.formats.sheet import about
 from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.progress import log
@@ -38,12 +39,10 @@ def series_in(
     table: pl.DataFrame, kind: str, name: str, date_format: str | None = None
 ) -> pl.DataFrame:
     """A row for each series and day, in the table's order. Other kinds than ours have no bounds."""
-    try:
+    with about(name):
         rows = _long_form(table, kind, date_format).with_columns(pl.col("y", "n").fill_nan(None))
         rows = _checked(rows, kind)
         _refuse_respelled_names(rows)
-    except YeoronError as error:
-        raise YeoronError(f"{name}: {error}") from None
     # A share of no posts is no observation.
     y = pl.when(pl.col("n").ne_missing(0)).then("y")
     n = pl.when(y.is_not_null()).then("n")

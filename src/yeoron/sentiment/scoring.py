@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from yeoron.corpus import read_table, texts_of
+from yeoron.corpus.frames import is_frame
 from yeoron.progress import log
 from yeoron.sentiment.classes import CLASSES, LEVELS, TONES, fold
 from yeoron.sentiment.model import load_tone_model, model_input
@@ -106,7 +107,7 @@ def embed(texts: pl.Series) -> np.ndarray:
 
 
 def as_table(posts: Any) -> pl.DataFrame:
-    if isinstance(posts, str | Path) or hasattr(posts, "columns"):
+    if isinstance(posts, str | Path) or is_frame(posts):
         return read_table(posts)
     return pl.DataFrame({"text": pl.Series(list(posts), dtype=pl.String, strict=False)})
 

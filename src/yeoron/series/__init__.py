@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from yeoron import corpus
+from yeoron.corpus.formats.sheet import about
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.series.days import daily_tables
@@ -31,11 +32,9 @@ def aggregate(
     name = scored if isinstance(scored, str | Path) else "The table"
     table = corpus.read_table(scored)
     scales = [STANCE, TONE] if corpus.find_column(table, "p_favor") else [TONE]
-    try:
+    with about(str(name)):
         labels = [column for scale in scales for column in _labels_of(table, scale)]
         fields = corpus.fields_of(table, date_column=date_column, date_format=date_format, tz=tz)
-    except YeoronError as error:
-        raise YeoronError(f"{name}: {error}") from error
     posts = fields.hstack(labels)
     if "text" in posts.columns:
         posts = posts.filter(pl.any_horizontal(pl.col("text", TONE.column).is_not_null()))

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from yeoron.corpus import find_column, parse_numbers, read_table
+from yeoron.corpus.formats.sheet import about
 from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.progress import log
@@ -144,10 +145,8 @@ def _cells(table: pl.DataFrame, name: str) -> pl.Series:
 
 def _numbers(table: pl.DataFrame, column: str, name: str) -> pl.Series:
     found = find_column(table, column)
-    try:
+    with about(name):
         numbers = parse_numbers(table[found] if found else _cells(table, column)).fill_nan(None)
-    except YeoronError as error:
-        raise YeoronError(f"{name}: {error}") from error
     if not (numbers.is_finite() & (numbers > 0)).all():
         raise YeoronError(f"{name}: {column!r} must hold numbers above 0. Correct or delete it.")
     return numbers.alias(column)

@@ -2,11 +2,9 @@
 
 import polars as pl
 
-from yeoron.corpus import fields, texts_of
-from yeoron.corpus.columns import choose_columns
-from yeoron.corpus.frames import sheet_of_frame
 from yeoron.corpus.language import is_korean
 from yeoron.corpus.names import key
+from yeoron.corpus.tables import text_fields
 from yeoron.errors import YeoronError
 
 LONGEST_TARGET = 300
@@ -29,11 +27,9 @@ def texts_and_titles(table: pl.DataFrame, text_column: str | None, name: object)
     """For every row: `text` (null where blank), `title` (empty where absent) and `kind`."""
     if table.is_empty():
         return pl.DataFrame(schema=dict.fromkeys(["text", "title", "kind"], pl.String))
-    texts = texts_of(table, text_column, name=name)
-    sheet = sheet_of_frame(table)
-    found = fields.texts(sheet, choose_columns(table, sheet.source, text_column, dates=False))
+    found = text_fields(table, text_column, name)
     title = pl.col("title").fill_null("") if "title" in found.columns else pl.lit("")
-    return found.select(text=texts, title=title, kind="kind")
+    return found.select("text", title=title, kind="kind")
 
 
 def find_labelled(posts: pl.DataFrame, labelled: pl.DataFrame) -> pl.Series:

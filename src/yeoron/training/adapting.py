@@ -9,7 +9,7 @@ import torch
 
 from yeoron import __version__
 from yeoron.corpus import read_table, texts_of
-from yeoron.corpus.language import is_korean
+from yeoron.corpus.language import mostly_korean
 from yeoron.errors import YeoronError
 from yeoron.model_folder import CARD, check_destination, saving_model
 from yeoron.sentiment.model import model_input
@@ -100,7 +100,7 @@ def _choose_base(
     if name == SCRATCH or (name is None and causal):
         base = new_base(texts, causal, max_tokens)
     elif name is None:
-        base = shipped_base("korean" if 2 * is_korean(texts).sum() > len(texts) else "english")
+        base = shipped_base("korean" if mostly_korean(texts) else "english")
     else:
         base = named_base(name)
     if base.is_causal != causal:

@@ -55,11 +55,12 @@ def train(
     rows = merge(labelled, labels, chosen.seed)
     rows = rows.with_columns(language=languages_of(rows["text"]))
     languages = _learned_languages(rows.filter(split="train"))
+    rows_by_part = _parts(rows, languages, chosen)
 
     with checkpoint_folder(output, rows, chosen) as checkpoints:
         parts = {
             name: _train_part(name, part, len(labels), chosen, checkpoints)
-            for name, part in _parts(rows, languages, chosen).items()
+            for name, part in rows_by_part.items()
         }
         settings = {
             "labels": labels,
@@ -70,7 +71,7 @@ def train(
             ],
         }
         with saving_model(output, KIND, settings) as staged:
-            for name, part in _parts(rows, languages, chosen).items():
+            for name, part in rows_by_part.items():
                 start = parts[name][0]
                 export(start.classifier, start.tokenizer, part["text"], staged, name)
             split = "test" if "test" in rows["split"] else "dev"

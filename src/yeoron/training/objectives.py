@@ -96,8 +96,6 @@ class Masked(Causal):
 class Structural(Masked):
     """StructBERT's tasks beside masking: restore shuffled trigrams, and order two sentences."""
 
-    NEXT, PREVIOUS, RANDOM = range(3)
-
     def __init__(self, base: Base, texts: pl.Series) -> None:
         super().__init__(base, texts)
         sentences = texts.str.extract_all(_SENTENCE).list.head(8)
@@ -141,9 +139,9 @@ class Structural(Masked):
         # Trigrams lie on a grid, so that none overlap; the grid's start varies from batch to batch.
         start = int(torch.randint(3, ()))
         span = slice(start, start + max(0, ids.shape[1] - start) // 3 * 3)
-        trigrams = inputs[:, span].unflatten(1, (-1, 3)) if ids[:, span].numel() else None
-        if trigrams is None:
+        if not ids[:, span].numel():
             return inputs, chosen
+        trigrams = inputs[:, span].unflatten(1, (-1, 3))
         untouched = (words & ~chosen)[:, span].view_as(trigrams).all(2, keepdim=True)
         shuffle = untouched & (torch.rand(untouched.shape) < 3 * SHUFFLED_SHARE)
         shuffled = trigrams.gather(2, torch.rand(trigrams.shape).argsort(2))

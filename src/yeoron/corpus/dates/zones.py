@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from yeoron.corpus.language import is_korean
+from yeoron.corpus.language import mostly_korean
 from yeoron.errors import YeoronError
 
 Zone = str | int
@@ -28,7 +28,7 @@ def parse_zone(tz: str) -> Zone:
 def zone_for_utc(texts: pl.Series) -> Zone:
     """UTC stamps say nothing of where the writers live, but their language does."""
     sample = texts.gather_every(len(texts) // 20_000 + 1).drop_nulls()
-    return "Asia/Seoul" if is_korean(sample).sum() * 2 > len(sample) else "UTC"
+    return "Asia/Seoul" if mostly_korean(sample) else "UTC"
 
 
 def in_zone(zone: Zone) -> pl.Expr:
