@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import yeoron
 from yeoron.model_folder import SHIPPED
+from yeoron.sentiment import embed
+from yeoron.sentiment.scoring import ToneReader
 
 PROBABILITIES = ["p_negative", "p_neutral", "p_positive"]
 PLAIN = {
@@ -32,6 +34,26 @@ def test_every_row_comes_back_in_order_with_nulls_where_it_cannot_be_scored():
     assert scored["id"].to_list() == list(range(7))
     assert scored["label"].to_list() == ["negative", None, None, None, "negative", None, "negative"]
     assert scored["p_neutral"].is_null().to_list() == scored["label"].is_null().to_list()
+
+
+def test_one_hangul_syllable_does_not_make_a_foreign_post_korean():
+    posts = [
+        "これは本当にひどい法案だと思います 헐",
+        "Это ужасный закон 헐",
+        "李 대통령 정말 최악이다",
+    ]
+    assert yeoron.score(posts)["label"].to_list() == [None, None, "negative"]
+
+
+def test_scores_and_states_come_together_as_they_do_apart():
+    texts = pl.Series([*PLAIN, *PLAIN, "The committee meets again. " * 60])
+    scores, states = ToneReader().scores_and_states(texts)
+    assert scores.equals(yeoron.score(texts).drop("text"))
+    assert np.allclose(
+        states, np.vstack([embed(texts[row : row + 1]) for row in range(13)]), atol=0.05
+    )
+    assert np.array_equal(states[:6], states[6:12])
+    assert states[0] @ states[1] != 0 == states[0] @ states[3]
 
 
 @pytest.mark.parametrize("texts", [[], [None], [""]])

@@ -8,6 +8,7 @@ import polars as pl
 from tokenizers import Tokenizer
 
 from yeoron.model_folder import ModelFolder
+from yeoron.sentiment.windows import Windows, cut
 
 BATCH_TOKENS = 512  # Small enough for a batch's activations to stay in the processor's cache.
 
@@ -37,20 +38,45 @@ def pad(rows: list[list[int]]) -> dict[str, np.ndarray]:
     return {"ids": ids, "mask": mask.astype(np.int64)}
 
 
+def windows_of(tokenizer: Tokenizer, texts: pl.Series, limit: int) -> Windows:
+    """Read every token of `texts`, at most `limit` at a time. `tokenizer` must not truncate."""
+    rows, counts = tokenize(tokenizer, texts), np.ones(len(texts), int)
+    long = [number for number, row in enumerate(rows) if len(row) > limit]
+    if not long:
+        return Windows(texts, rows, counts)
+    pieces = [[piece] for piece in zip(texts, rows, strict=True)]
+    written = texts.gather(long).to_list()
+    for number, text, encoding in zip(long, written, tokenizer.encode_batch(written), strict=True):
+        pieces[number] = cut(text, encoding, limit)
+        counts[number] = len(pieces[number])
+    window_texts, window_rows = zip(*chain.from_iterable(pieces), strict=True)
+    return Windows(pl.Series(window_texts), list(window_rows), counts)
+
+
 class Encoder:
     def __init__(self, folder: ModelFolder, name: str) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder.path / f"{name}.tokenizer.json"))
+        self.limit: int = self._tokenizer.truncation["max_length"]
+        self._tokenizer.no_truncation()
         self._session = folder.session(f"{name}.onnx")
 
+    def windows(self, texts: pl.Series) -> Windows:
+        return windows_of(self._tokenizer, texts, self.limit)
+
     def run(self, texts: pl.Series, output: str = "logits") -> np.ndarray:
-        """Return the `logits` or the `pooled` state of each text, in order."""
-        rows = tokenize(self._tokenizer, texts)
+        """Return the `logits` or the `pooled` state of each text: the mean of its windows'."""
+        windows = self.windows(texts)
+        return windows.mean(self.run_rows(windows.rows, [output])[0])
+
+    def run_rows(self, rows: list[list[int]], outputs: list[str]) -> list[np.ndarray]:
+        """Return each of `outputs` for rows of token ids, in order, from one pass."""
         batches = batch_by_length(np.array([len(row) for row in rows]), BATCH_TOKENS)
 
-        def run_batch(batch: np.ndarray) -> np.ndarray:
-            return self._session.run([output], pad([rows[row] for row in batch]))[0]
+        def run_batch(batch: np.ndarray) -> list[np.ndarray]:
+            return self._session.run(outputs, pad([rows[row] for row in batch]))
 
         # Polars counts the cores that this process may really use, inside a container too.
         with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-            results = np.concatenate(list(pool.map(run_batch, batches)))
-        return results[np.argsort(np.concatenate(batches))]
+            results = list(pool.map(run_batch, batches))
+        order = np.argsort(np.concatenate(batches))
+        return [np.concatenate(output)[order] for output in zip(*results, strict=True)]

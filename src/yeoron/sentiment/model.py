@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ import polars as pl
 from yeoron.corpus.language import is_korean, is_supported
 from yeoron.model_folder import SHIPPED, ModelFolder, open_model
 from yeoron.progress import progress
+from yeoron.sentiment.distinct import distinct_texts
 from yeoron.sentiment.encoder import Encoder
 from yeoron.sentiment.ngrams import NgramModel
 
 KIND = "tone"
 MAX_CHARACTERS = 2_000
 CHUNK_ROWS = 4_096
+CHUNK_BYTES = 2**21
 
 
 def open_tone_model(path: str | Path | None = None) -> ModelFolder:
@@ -26,8 +29,7 @@ def open_tone_model(path: str | Path | None = None) -> ModelFolder:
 def model_input(texts: pl.Series) -> pl.Series:
     """Cleaned texts as every model reads them: links and account names say nothing of tone."""
     return (
-        texts.str.slice(0, MAX_CHARACTERS)
-        .str.replace_all(r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " ")
+        texts.str.replace_all(r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " ")
         .str.replace_all(r"\B@[A-Za-z0-9_]+", "@user")
         .str.replace_all(r"\s+", " ")
         .str.strip_chars()
@@ -37,13 +39,20 @@ def model_input(texts: pl.Series) -> pl.Series:
 def languages_of(texts: pl.Series) -> pl.Series:
     """Return korean, english or other for each text, and null for one without letters."""
     return pl.select(
-        pl.when(is_korean(texts))
-        .then(pl.lit("korean"))
-        .when(~is_supported(texts))
+        pl.when(~is_supported(texts))
         .then(pl.lit("other"))
+        .when(is_korean(texts))
+        .then(pl.lit("korean"))
         .when(texts.str.contains(r"\p{L}"))
         .then(pl.lit("english"))
     ).to_series()
+
+
+def chunks_of(texts: pl.Series) -> list[slice]:
+    """Stretches of rows to work on at a time, so that memory does not grow with the table."""
+    sizes = texts.str.len_bytes().to_numpy().clip(min=CHUNK_BYTES // CHUNK_ROWS).astype(np.int64)
+    starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // CHUNK_BYTES, prepend=-1))
+    return [slice(start, end) for start, end in pairwise([*starts.tolist(), len(texts)])]
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -81,12 +90,18 @@ class Part:
         files = sorted(self.folder.path.glob(f"{self.settings['name']}.*.safetensors"))
         return {file.suffixes[0][1:]: NgramModel.load(file) for file in files}
 
-    def probabilities(self, texts: pl.Series) -> np.ndarray:
-        blend = self.settings
-        logits = self.encoder.run(texts) * blend["encoder"] + blend["bias"]
+    def read(self, texts: pl.Series, states: bool = False) -> list[np.ndarray]:
+        """Return each text's probabilities and, if asked, its state, from all its windows."""
+        blend, windows = self.settings, self.encoder.windows(texts)
+        logits, *pooled = self.encoder.run_rows(windows.rows, ["logits", "pooled"][: 1 + states])
+        logits = logits * blend["encoder"] + blend["bias"]
         for name, factors in blend.get("ngrams", {}).items():
-            logits += self.ngrams[name].logits(texts) * factors
-        return mix_heads(logits, len(self.folder.settings["labels"]), blend.get("firming", 0.0))
+            logits += self.ngrams[name].logits(windows.texts) * factors
+        answers = mix_heads(logits, len(self.folder.settings["labels"]), blend.get("firming", 0.0))
+        return [windows.mean(values) for values in (answers, *pooled)]
+
+    def probabilities(self, texts: pl.Series) -> np.ndarray:
+        return self.read(texts)[0]
 
 
 class ToneModel:
@@ -109,19 +124,31 @@ class ToneModel:
             choices = {"korean": korean, "english": ~korean}
         for name, chosen in choices.items():
             rows = np.flatnonzero(chosen)
-            for start in range(0, len(rows), CHUNK_ROWS):
-                yield self.parts[name], rows[start : start + CHUNK_ROWS]
+            for chunk in chunks_of(texts.gather(rows)):
+                yield self.parts[name], rows[chunk]
 
     def probabilities(self, texts: pl.Series) -> np.ndarray:
         """Return one row for each cleaned text. A text that repeats is read once."""
-        texts = model_input(texts)
-        distinct = texts.unique().sort()
+        return self.read(texts)[0]
+
+    def read(self, texts: pl.Series, states: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Return the probabilities and, if asked, the encoders' mean states, from one pass.
+
+        Each language has its own columns of states, so texts in different languages are never
+        alike. Only the shipped model gives states.
+        """
+        distinct, places = distinct_texts(model_input(texts))
+        widths = [part.settings["width"] if states else 0 for part in self.parts.values()]
+        starts = dict(zip(self.parts.values(), np.cumsum([0, *widths]), strict=False))
         answers = np.empty((len(distinct), len(self.labels)))
+        vectors = np.zeros((len(distinct), sum(widths)), np.float32)
         with progress("Scoring", len(distinct)) as advance:
             for part, rows in self.route(distinct):
-                answers[rows] = part.probabilities(distinct.gather(rows))
+                answers[rows], *pooled = part.read(distinct.gather(rows), states)
+                if states:
+                    vectors[rows, starts[part] : starts[part] + pooled[0].shape[1]] = pooled[0]
                 advance(len(rows))
-        return answers[texts.rank("dense").to_numpy() - 1]
+        return answers[places], vectors[places]
 
 
 def load_tone_model(path: str | Path | None = None) -> ToneModel:

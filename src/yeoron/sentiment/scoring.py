@@ -11,7 +11,7 @@ from yeoron.corpus import read_table, texts_of
 from yeoron.corpus.frames import is_frame
 from yeoron.progress import log
 from yeoron.sentiment.classes import CLASSES, LEVELS, TONES, fold
-from yeoron.sentiment.model import load_tone_model, model_input
+from yeoron.sentiment.model import load_tone_model
 
 
 def score(
@@ -64,7 +64,16 @@ class ToneReader:
         return readable
 
     def scores(self, texts: pl.Series) -> pl.DataFrame:
-        answers = self._model.probabilities(texts)
+        return self._columns(self._model.probabilities(texts))
+
+    def scores_and_states(self, texts: pl.Series) -> tuple[pl.DataFrame, np.ndarray]:
+        """What `scores` and `embed` give, from one pass where the model is the shipped one."""
+        if self._model is not load_tone_model():
+            return self.scores(texts), embed(texts)
+        answers, states = self._model.read(texts, states=True)
+        return self._columns(answers), states
+
+    def _columns(self, answers: np.ndarray) -> pl.DataFrame:
         tones = fold(fold(answers, self._model.labels, self._classes), self._classes, TONES)
         scores = score_columns(tones, "label", TONES)
         if self._model.labels == LEVELS:
@@ -96,14 +105,7 @@ def embed(texts: pl.Series) -> np.ndarray:
 
     Each language has its own columns, so texts in different languages are never alike.
     """
-    tone_model, texts = load_tone_model(), model_input(texts.fill_null(""))
-    widths = [part.settings["width"] for part in tone_model.parts.values()]
-    starts = dict(zip(tone_model.parts.values(), np.cumsum([0, *widths]), strict=False))
-    vectors = np.zeros((len(texts), sum(widths)), np.float32)
-    for part, rows in tone_model.route(texts):
-        states = part.encoder.run(texts.gather(rows), "pooled")
-        vectors[rows, starts[part] : starts[part] + states.shape[1]] = states
-    return vectors
+    return load_tone_model().read(texts.fill_null(""), states=True)[1]
 
 
 def as_table(posts: Any) -> pl.DataFrame:
