@@ -1,23 +1,16 @@
 """Findings to one offline HTML page, and to a one-page document."""
 
-import base64
-import hashlib
-from functools import cache
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from yeoron.report import days, figures, summary
-from yeoron.report.document import write_document
+from yeoron.report import days, figures, frame, summary
 from yeoron.report.wording import Wording
 from yeoron.series.coverage import looks_capped
 
 if TYPE_CHECKING:
     from yeoron.analysis.findings import Findings
-
-_TEMPLATES = Path(__file__).parent / "templates"
 
 
 class Report:
@@ -46,16 +39,21 @@ class Report:
         )
 
     def page(self) -> str:
-        script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
         return self._render(
             "page.html",
-            script=script,
-            script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            script=(frame.TEMPLATES / "page.js").read_text(encoding="utf-8"),
+            subject=self.subject,
+            headline=self.headline,
+            byline=self.byline,
+            note=self.note,
+            summary=self.summary,
             day_data=days.day_data(self.found, self.files, self.say),
             capped=looks_capped(self.found.daily),
         )
 
     def write_document(self, path: Path) -> None:
+        from yeoron.report.document import write_document  # Other pages need none of its imports.
+
         write_document(self, path)
 
     def first_screen(self) -> str:
@@ -67,17 +65,16 @@ class Report:
         return self._render("picture.svg")
 
     def _render(self, template: str, **values: Any) -> str:
-        return (
-            _environment()
-            .get_template(template)
-            .render(
-                report=self,
-                found=self.found,
-                run=self.run,
-                say=self.say,
-                colours=figures.COLOURS,
-                **values,
-            )
+        frame.environment(frame.TEMPLATES).filters["posts"] = _posts
+        frame.environment(frame.TEMPLATES).globals.update(figures=figures, sentences=summary)
+        return frame.render(
+            frame.TEMPLATES / template,
+            self.say,
+            report=self,
+            found=self.found,
+            run=self.run,
+            colours=figures.COLOURS,
+            **values,
         )
 
 
@@ -96,17 +93,3 @@ def _posts(table: pl.DataFrame, longest: int = days.LONGEST) -> list[dict[str, A
     return table.with_columns(
         days.shown(pl.col(name), longest).alias(name) for name in written
     ).to_dicts()
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters["posts"] = _posts
-    environment.globals.update(figures=figures, sentences=summary)
-    return environment

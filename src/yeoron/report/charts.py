@@ -51,11 +51,7 @@ class Panel:
         ]
         low = min([0, *values] if self.from_zero else values)
         high = max([low + (1 if self.unit == "count" else 0.01), 0, *values])
-        rough = (high - low) / max(2, self.height // 36)
-        power = 10 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        step = max(step, 1) if self.unit == "count" else step
-        return [step * n for n in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
+        return round_ticks(low, high, max(2, self.height // 36), int(self.unit == "count"))
 
     def tick_label(self, value: float) -> str:
         labels = {
@@ -144,6 +140,15 @@ class Chart:
             (day, str(day.year) if day.month == 1 else say.format_field(day, "month"))
             for day in firsts
         ]
+
+
+def round_ticks(low: float, high: float, steps: int, least_step: float = 0) -> list[float]:
+    """Round values that reach from `low` to `high` in about so many steps, or fewer."""
+    rough = (high - low) / steps
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    step = max(step, least_step)
+    return [step * n for n in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
 
 
 def _unbroken(rows: list[tuple]) -> Iterator[list[tuple]]:

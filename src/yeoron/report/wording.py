@@ -8,6 +8,8 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from yeoron.errors import YeoronError
+
 LANGUAGES = ("ko", "en")
 
 
@@ -18,10 +20,18 @@ class Wording(Formatter):
     `words`, or `one|many` for the plural.
     """
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, folder: Path | None = None) -> None:
+        """`folder` holds a feature's own `ko.toml` and `en.toml`, laid over the report's."""
+        if language not in LANGUAGES:
+            raise YeoronError(f"The language is {' or '.join(LANGUAGES)}, not {language!r}.")
         self.language = language
-        path = Path(__file__).parent / "languages" / f"{language}.toml"
-        self._sentences = tomllib.loads(path.read_text(encoding="utf-8"))
+        self._sentences: dict[str, Any] = {}
+        for place in filter(None, (Path(__file__).parent / "languages", folder)):
+            tables = tomllib.loads((place / f"{language}.toml").read_text(encoding="utf-8"))
+            for name, table in tables.items():
+                below = self._sentences.get(name)
+                both = isinstance(below, dict) and isinstance(table, dict)
+                self._sentences[name] = below | table if both else table
 
     def __call__(self, key: str, /, **values: Any) -> str:
         return self.format(self._find(key), **values)
