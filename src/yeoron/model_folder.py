@@ -4,16 +4,15 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from yeoron.device import Session
 from yeoron.errors import YeoronError
-
-if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
 
 FORMAT_VERSION = 1
 MANIFEST = "yeoron.json"
@@ -27,15 +26,32 @@ class ModelFolder:
     settings: dict[str, Any]
     version: str
     """A digest of the settings and files, so it changes whenever the answers could."""
+    kind: str = ""
 
-    def session(self, name: str = "model.onnx", threads: int = 1) -> "InferenceSession":
-        import onnxruntime
+    def session(self, name: str = "model.onnx", threads: int = 1) -> Session:
+        return Session(self.path / name, threads)
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self.path / name, options, ["CPUExecutionProvider"])
+
+class Portable:
+    """A model made from its `folder` alone. Sent to a worker, it is opened there, and only once."""
+
+    folder: ModelFolder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        path = self.folder.path.absolute()
+        path = path.relative_to(SHIPPED) if path.is_relative_to(SHIPPED) else path
+        return _reopened, (type(self), path, self.folder.kind, self.folder.version)
+
+
+@cache
+def _reopened(model: Callable[[ModelFolder], Any], path: Path, kind: str, version: str) -> Any:
+    path = SHIPPED / path
+    if not path.is_dir() or (folder := open_model(path, kind)).version != version:
+        raise YeoronError(
+            f"A worker lacks version {version} of the {kind} model in {path}. Install the same "
+            "yeoron on every machine, and put a model of your own at the same path on each."
+        )
+    return model(folder)
 
 
 def _digest(path: Path) -> str:
@@ -67,7 +83,7 @@ def open_model(path: str | Path, kind: str) -> ModelFolder:
                 raise ValueError(f"{name} has changed since it was saved")
         if _version(manifest["settings"], manifest["files"]) != manifest["version"]:
             raise ValueError(f"{MANIFEST} has changed since it was saved")
-        return ModelFolder(path, manifest["settings"], manifest["version"])
+        return ModelFolder(path, manifest["settings"], manifest["version"], kind)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise YeoronError(
             f"The model in {path} is damaged ({error}). Copy the folder again, or train it anew."

@@ -4,8 +4,10 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Lock
 
 log = logging.getLogger("yeoron")
+_drawing = Lock()
 
 
 class _StandardError(logging.Handler):
@@ -23,13 +25,16 @@ def show_notes() -> None:
 
 @contextmanager
 def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function that advances a bar, drawn only when someone is watching a terminal."""
-    if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
+    """Yield a function that advances a bar, drawn only when someone is watching a terminal.
+
+    Work that is part of a bar already gets none of its own.
+    """
+    if _drawing.locked() or not (total and log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield lambda done: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with _drawing, Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.advance(task, done)

@@ -38,3 +38,15 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="WORD", help="Drop posts whose text or title has one of these words."),
 ]
+Device = Annotated[
+    str | None,
+    typer.Option(
+        metavar="auto|cpu|cuda", help="Where the networks run. Default: a GPU that works."
+    ),
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="[ADDRESS]", help="Read and score on this Ray cluster, or on one started here."
+    ),
+]
