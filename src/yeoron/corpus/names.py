@@ -113,4 +113,13 @@ VOLATILE = re.compile(
 )
 
 _TABLE = _names("uniqueid y n value label stance sentiment rating posts")
-KNOWN = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE).union(*DETAILS.values())
+VOTER = _names(
+    "participant participantid voter voterid respondent respondentid person personid member "
+    "memberid signer backer constituency "
+    "참여자 참가자 투표자 응답자 서명자 의원 의원명 선거구 지역구"
+)
+_VOTES = _names(
+    "groupid nvotes nagree ndisagree ncomments vote item itemid petitionid signatures "
+    "투표 표결 찬반 안건 의안 문항"
+)
+KNOWN = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE + VOTER + _VOTES).union(*DETAILS.values())
