@@ -8,8 +8,10 @@ from typing import Any, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
+from polars.io.plugins import register_io_source
 
 from yeoron.errors import YeoronError
+from yeoron.spool import Spool
 
 Prepare = Callable[[Any, Any], None]
 """Takes an XlsxWriter workbook and one of its sheets."""
@@ -39,19 +41,43 @@ def check_writable(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
         raise YeoronError(f"{path} is read-only. Choose another output.")
 
 
-def write_table(table: pl.DataFrame, path: str | Path) -> None:
-    """Write CSV, TSV, Parquet or xlsx by the extension, replacing `path` only once it is whole."""
+def write_table(table: pl.DataFrame | Iterable[pl.DataFrame], path: str | Path) -> None:
+    """Write CSV, TSV, Parquet or xlsx by the extension, replacing `path` only once it is whole.
+
+    A table may come in parts with the same columns, which are not all held at once.
+    """
     path = Path(path)
     check_writable(path)
     suffix = path.suffix.lower()
+    parts = iter([table] if isinstance(table, pl.DataFrame) else table)
     if suffix == ".xlsx":
-        write_workbook({"Sheet1": table}, path)
+        write_workbook({"Sheet1": _up_to_a_sheet(parts)}, path)
         return
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".parquet":
-            table.write_parquet(file)
+            _write_parquet(parts, file)
         else:
-            _write_csv(table, file, "\t" if suffix == ".tsv" else ",")
+            for number, part in enumerate(parts):
+                _write_csv(part, file, "\t" if suffix == ".tsv" else ",", is_first=number == 0)
+
+
+def _write_parquet(parts: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    spool = Spool(parts)  # Polars asks for parts on its own threads, where none can be scored.
+    try:
+        if spool.is_in_memory:
+            pl.concat(spool).write_parquet(file)
+        else:
+            scan = register_io_source(lambda *_: spool.parts(), schema=spool.empty.schema)
+            scan.sink_parquet(file)
+    except pl.exceptions.ComputeError as error:  # How the Parquet writer reports a full disk.
+        raise OSError(str(error)) from error
+
+
+def _up_to_a_sheet(parts: Iterator[pl.DataFrame]) -> pl.DataFrame:
+    table = next(parts)
+    while table.height <= _EXCEL_ROWS and (part := next(parts, None)) is not None:
+        table = pl.concat([table, part])
+    return table
 
 
 def write_workbook(
@@ -122,14 +148,18 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _write_csv(table: pl.DataFrame, file: BinaryIO, separator: str) -> None:
+def _write_csv(table: pl.DataFrame, file: BinaryIO, separator: str, is_first: bool) -> None:
     table = _flat(table).lazy().with_columns(_guard(cs.string())).collect()
     names = pl.DataFrame({"name": table.columns}, {"name": pl.String}).select(
         _guard(pl.col("name"))
     )
     table.columns = names["name"].to_list()
     table.write_csv(
-        file, include_bom=True, separator=separator, datetime_format="%Y-%m-%d %H:%M:%S%.f"
+        file,
+        include_bom=is_first,
+        include_header=is_first,
+        separator=separator,
+        datetime_format="%Y-%m-%d %H:%M:%S%.f",
     )
 
 

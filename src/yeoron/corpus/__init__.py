@@ -6,7 +6,7 @@ from yeoron.corpus.names import find_column
 from yeoron.corpus.numbers import parse_numbers
 from yeoron.corpus.reading import Corpus, read, read_corpus
 from yeoron.corpus.selection import mentions
-from yeoron.corpus.tables import fields_of, read_table, texts_of
+from yeoron.corpus.tables import fields_of, read_numbered, read_table, texts_of
 
 __all__ = [
     "Corpus",
@@ -18,6 +18,7 @@ __all__ = [
     "parse_numbers",
     "read",
     "read_corpus",
+    "read_numbered",
     "read_table",
     "texts_of",
 ]

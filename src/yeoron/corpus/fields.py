@@ -62,19 +62,27 @@ def stamps(table: pl.DataFrame, columns: Columns, date_format: str | None) -> pl
     return pl.DataFrame([part.zip_with(is_timed, parsed[part.name]) for part in timed])
 
 
+def date_columns(table: pl.DataFrame, columns: Columns) -> list[str]:
+    """All that `stamps` looks at."""
+    return list(dict.fromkeys([*columns["date"], *names.find_columns(table, names.CLOCK)[:1]]))
+
+
 def has_clock(walls: pl.Series) -> bool:
     return any((part != part.dt.truncate("1d")).any() for part in (walls.head(100), walls))
 
 
 def details(table: pl.DataFrame, columns: Columns) -> list[pl.Series]:
-    """Those of `author`, `source`, `likes`, `id` and `url` that the table has."""
+    """Those of `author`, `source`, `likes`, `rating`, `id` and `url` that the table has."""
     fields = []
-    for role in ("author", "source", "likes", "id", "url"):
+    for role in ("author", "source", "likes", "rating", "id", "url"):
         if not columns[role]:
             continue
         cells = cells_of(table, columns[role])
         if role == "likes":
             cells = parse_counts(cells)
+        elif role == "rating":
+            number = cells.str.extract(r"^\s*([0-9]+(?:[.,][0-9]+)?)").str.replace(",", ".")
+            cells = number.cast(pl.Float64)
         elif role in ("id", "url"):
             cells = _unwrapped(cells)
         else:

@@ -103,6 +103,7 @@ DETAILS = {
         "commentid commentno 댓글id 댓글번호 cid idstr tweetid statusid id postid postno 글번호 "
         "게시글번호 게시물번호 reviewid messageid 접수번호 번호 no"
     ),
+    "rating": _names("rating stars star 별점 평점"),
     "url": _names("url link 링크 permalink 기사링크 기사url articleurl originallink"),
 }
 # Columns that change between two saves of one post.

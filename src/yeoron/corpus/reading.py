@@ -1,6 +1,8 @@
 """Many files to one table of posts, with an account of every row."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -9,21 +11,22 @@ from yeoron.corpus.dates import zones
 from yeoron.corpus.files import Files, find_files, printable
 from yeoron.corpus.frames import Frame
 from yeoron.corpus.gathering import gather_tables
-from yeoron.corpus.repeats import is_repeat
+from yeoron.corpus.repeats import COMPARED, is_repeat
 from yeoron.corpus.rows import Overrides, first_reason
 from yeoron.corpus.selection import Day, Selection, Words
+from yeoron.corpus.stretches import Kind
 from yeoron.errors import YeoronError
 from yeoron.progress import log
+from yeoron.spool import Spool
 
 _POSTS = (
     *("date", "text", "file", "row", "sheet", "kind"),
-    *("time", "title", "author", "source", "likes", "id", "url"),
+    *("time", "title", "author", "source", "likes", "rating", "id", "url"),
 )
 
 
 @dataclass(frozen=True)
 class Corpus:
-    posts: pl.DataFrame
     skipped: pl.DataFrame
     """`file`, `row`, `reason`, `sheet` where it matters, and the `value` of a bad date."""
     collected: pl.DataFrame
@@ -32,6 +35,26 @@ class Corpus:
     """Where days were cut; "as written" for dates that carry no offset."""
     choices: list[dict[str, Any]]
     """For each table: `file`, `sheet`, `source`, `rows`, and the `text` and `date` columns."""
+    columns: list[str]
+    """Those of `posts`."""
+    _words: Spool
+    _rows: pl.DataFrame
+    """For every row of `_words`: whether it is `used`, its `table`, and its short columns."""
+
+    @cached_property
+    def posts(self) -> pl.DataFrame:
+        return pl.concat(self.parts())
+
+    def parts(self, *columns: str) -> Iterator[pl.DataFrame]:
+        """The posts a part at a time, in all their columns or in those of these that they have."""
+        wanted = [name for name in self.columns if name in columns or not columns]
+        start = 0
+        for words in self._words.parts({"text", *wanted} & set(self._words.empty.columns)):
+            rows = self._rows.slice(start, words.height).hstack(words)
+            start += words.height
+            if rows["used"].any():
+                rows = rows if rows["used"].all() else rows.filter("used")
+                yield _with_files(rows, self.choices)[wanted].cast({Kind: pl.String})
 
     @property
     def rows_read(self) -> int:
@@ -39,7 +62,7 @@ class Corpus:
 
     @property
     def rows_used(self) -> int:
-        return self.posts.height
+        return int(self._rows["used"].sum())
 
     @property
     def rows_skipped(self) -> dict[str, int]:
@@ -62,26 +85,31 @@ def read_corpus(
     """Read files, folders, patterns or a data frame. Every row ends in `posts` or `skipped`."""
     zone = zones.parse_zone(tz) if tz else None
     selection = Selection(since, until, match, exclude)
-    tables = list(gather_tables(files, Overrides(text_column, date_column, date_format)))
-    choices = [choice for _, choice in tables]
-    if not any(choice["rows"] for choice in choices):
+    words, choices, tables = Spool(), [], []
+    overrides = Overrides(text_column, date_column, date_format)
+    for rows, choice in gather_tables(files, overrides, selection, words):
+        tables.append(rows.with_columns(table=pl.lit(len(choices))))
+        choices.append(choice)
+    if not words.height:
         raise YeoronError(f"{_named(files, choices)}: there are no rows of posts. Export it again.")
-    rows = pl.concat(
-        [rows.with_columns(table=pl.lit(number)) for number, (rows, _) in enumerate(tables)],
-        how="diagonal_relaxed",
-    )
-    rows, time_zone = _with_days(rows, zone)
+    rows = pl.concat(tables, how="diagonal_relaxed")
+    del tables
+    rows, time_zone = _with_days(rows, zone, words)
     rows = _with_repeats(rows).with_columns(reason=first_reason(selection.outside_period()))
     usable = pl.col("reason").is_null()
     collected = _kept(rows, usable, ("date", "kind", "time"))
-    rows = rows.with_columns(reason=first_reason(selection.off_topic(rows.columns)))
-    skipped = _kept(rows, ~usable, ("file", "row", "reason", "sheet", "value"))
+    rows = rows.with_columns(reason=pl.coalesce("reason", "off_topic")).with_columns(used=usable)
+    unused = _with_files(rows.select("^(table|row|reason|value)$").filter(~usable), choices)
+    skipped = _kept(unused, ~usable, ("file", "row", "reason", "sheet", "value"))
+    columns = _filled_columns(rows, choices)
     corpus = Corpus(
-        _kept(rows, usable, _POSTS),
         skipped.cast({"reason": pl.String}),
         collected,
         time_zone,
         choices,
+        columns,
+        words,
+        rows.select("used", "table", "date", "row", "kind", *{"time"} & set(columns)),
     )
     reasons = ", ".join(f"{reason}: {count:,}" for reason, count in corpus.rows_skipped.items())
     if not corpus.rows_used:
@@ -103,25 +131,55 @@ def read(files: Files | Frame, **options: Any) -> pl.DataFrame:
     return read_corpus(files, **options).posts
 
 
-def _with_days(rows: pl.DataFrame, zone: zones.Zone | None) -> tuple[pl.DataFrame, str]:
-    usable = rows.select("offset", "text", "reason").filter(pl.col("reason").is_null())
+def _with_days(
+    rows: pl.DataFrame, zone: zones.Zone | None, words: Spool
+) -> tuple[pl.DataFrame, str]:
+    usable = rows["reason"].is_null()
     local = moment = pl.col("wall")
-    for_utc = zones.zone_for_utc(usable["text"])
+    for_utc: zones.Zone = "UTC"
     if rows["offset"].count():
+        some = usable.arg_true().gather_every(int(usable.sum()) // zones.SAMPLE + 1)
+        for_utc = zones.zone_for_utc(words.rows(some, ["text"])["text"])
         local = zones.local_time(zone, for_utc)
         moment = zones.in_zone(for_utc if zone is None else zone)  # One clock, to compare rows on.
-    rows = rows.with_columns(time=pl.when(pl.col("reason").is_null()).then(local), moment=moment)
-    rows = rows.with_columns(date=pl.col("time").dt.date(), time=pl.when("timed").then("time"))
-    return rows, zones.name_zones(usable["offset"], zone, for_utc)
+    named = zones.name_zones(rows["offset"].filter(usable), zone, for_utc)
+    rows = rows.with_columns(time=pl.when(usable).then(local), moment=moment).drop("wall", "offset")
+    return rows.with_columns(
+        date=pl.col("time").dt.date(), time=pl.when("timed").then("time")
+    ), named
 
 
 def _with_repeats(rows: pl.DataFrame) -> pl.DataFrame:
-    usable = rows["reason"].is_null()
+    usable, compared = rows["reason"].is_null(), rows.select(COMPARED)
     if usable.all():
-        repeat = is_repeat(rows)
+        repeat = is_repeat(compared)
     else:
-        repeat = usable.clone().scatter(usable.arg_true(), is_repeat(rows.filter(usable)))
-    return rows.with_columns(reason=first_reason({"repeat": pl.lit(repeat)}))
+        repeat = usable.clone().scatter(usable.arg_true(), is_repeat(compared.filter(usable)))
+    reason = first_reason({"repeat": pl.lit(repeat)})
+    return rows.with_columns(reason=reason).drop("moment", "content")
+
+
+def _with_files(rows: pl.DataFrame, choices: list[dict[str, Any]]) -> pl.DataFrame:
+    return rows.hstack(
+        [
+            pl.Series(name, [choice[name] for choice in choices], pl.String).gather(rows["table"])
+            for name in ("file", "sheet")
+        ]
+    )
+
+
+def _filled_columns(rows: pl.DataFrame, choices: list[dict[str, Any]]) -> list[str]:
+    """The columns in which some post has a value."""
+    used = rows["used"]
+    filled = {"date", "text", "file", "row", "kind"}
+    filled |= {
+        name for name in _POSTS if (used & rows.get_column(f"has_{name}", default=False)).any()
+    }
+    if (used & rows["time"].is_not_null()).any():
+        filled.add("time")
+    if any(choices[table]["sheet"] for table in rows["table"].filter(used).unique()):
+        filled.add("sheet")
+    return [name for name in _POSTS if name in filled]
 
 
 def _kept(rows: pl.DataFrame, test: pl.Expr, columns: tuple[str, ...]) -> pl.DataFrame:

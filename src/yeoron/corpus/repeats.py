@@ -7,35 +7,43 @@ from yeoron.corpus.columns import Columns
 from yeoron.corpus.dates.stamps import as_cells
 from yeoron.corpus.formats.sheet import Sheet
 
-_CONTENT = ("moment", "text", "author", "title", "source", "url", "others")
+COMPARED = "^(moment|content|id|has_real_id|id_names_post|table)$"
+_CONTENT = ("text", "author", "title", "source", "url")
 _ROUNDED = r"[eE]\+\d+$|^\d{13,}000$"
 
 
-def evidence(sheet: Sheet, columns: Columns, fields: pl.DataFrame) -> dict[str, pl.Expr]:
-    """What one table can say of its rows' identity, as columns for `is_repeat`."""
-    found = {}
-    if "id" in fields.columns:
-        ids = fields["id"].head(5_000).drop_nulls()
-        # A row counter starts anew in every export, and a rounded id is shared by neighbours.
-        numbers = ids.cast(pl.Int64, strict=False)
-        counts_rows = numbers.null_count() == 0 and numbers.head(1).is_in([0, 1]).any()
-        is_real = not (counts_rows or ids.str.contains(_ROUNDED).sum() * 2 > len(ids))
-        # In an unknown table, "id" may as well name the writer or the article.
-        to_the_second = (fields["wall"].head(100).dt.second() != 0).any()
-        names_post = sheet.source is not None or (to_the_second and ids.n_unique() > 0.8 * len(ids))
-        found["has_real_id"] = pl.col("id").is_not_null() & is_real
-        found["id_names_post"] = found["has_real_id"] & names_post
-    if "author" not in fields.columns and not sheet.source:
+def fingerprints(sheet: Sheet, columns: Columns, present: list[str]) -> dict[str, pl.Expr]:
+    """`content` and any `id` as numbers, so that rows can be compared without their words."""
+    nothing = pl.lit(None, pl.String)
+    others = []
+    if "author" not in present and not sheet.source:
         # With no author, any column such as a region or an age can show a second person.
-        used = columns.used
+        used = columns.used - set(columns["rating"])
         others = [
-            as_cells(column).str.strip_chars().fill_null("")
+            pl.lit(as_cells(column).str.strip_chars().fill_null(""))
             for column in sorted(sheet.table, key=lambda column: names.key(column.name))
             if column.name not in used and not names.VOLATILE.search(names.key(column.name))
         ]
-        if others:
-            found["others"] = pl.concat_str([pl.lit(cells) for cells in others], separator="\0")
+    content = [pl.col(name) if name in present else nothing for name in _CONTENT]
+    content.append(pl.concat_str(others, separator="\0") if others else nothing)
+    found = {"content": _fingerprint(*content)}
+    if "id" in present:
+        found["id"] = pl.when(pl.col("id").is_not_null()).then(pl.col("id").hash())
     return found
+
+
+def id_evidence(ids: pl.Series, walls: pl.Series, known_source: bool) -> dict[str, pl.Expr]:
+    """What a table's first ids and times say of all its ids, as columns for `is_repeat`."""
+    ids = ids.drop_nulls()
+    # A row counter starts anew in every export, and a rounded id is shared by neighbours.
+    numbers = ids.cast(pl.Int64, strict=False)
+    counts_rows = numbers.null_count() == 0 and numbers.head(1).is_in([0, 1]).any()
+    is_real = not (counts_rows or ids.str.contains(_ROUNDED).sum() * 2 > len(ids))
+    # In an unknown table, "id" may as well name the writer or the article.
+    to_the_second = (walls.head(100).dt.second() != 0).any()
+    names_post = known_source or (to_the_second and ids.n_unique() > 0.8 * len(ids))
+    has_real_id = pl.col("id").is_not_null() & is_real
+    return {"has_real_id": has_real_id, "id_names_post": has_real_id & names_post}
 
 
 def is_repeat(rows: pl.DataFrame) -> pl.Series:
@@ -51,12 +59,12 @@ def is_repeat(rows: pl.DataFrame) -> pl.Series:
 
 def _compare(rows: pl.DataFrame) -> pl.Series:
     content = pl.col("content")
-    rows = rows.with_columns(content=_fingerprint([c for c in _CONTENT if c in rows.columns]))
+    rows = rows.with_columns(content=_fingerprint(pl.col("moment"), content))
     if "id" not in rows.columns:
         return ~rows["content"].is_first_distinct()
-    repeat = rows.select(~_fingerprint(["content", "id"]).is_first_distinct()).to_series()
+    repeat = rows.select(~_fingerprint(content, pl.col("id")).is_first_distinct()).to_series()
     if rows["id_names_post"].any():  # The text may have been edited between two saves.
-        post = pl.when("id_names_post").then(_fingerprint(["id", "moment"]))
+        post = pl.when("id_names_post").then(_fingerprint(pl.col("id"), pl.col("moment")))
         repeat |= rows.select(post.is_not_null() & ~post.is_first_distinct()).to_series()
     has_real_id = pl.col("has_real_id").fill_null(False)
     if rows["table"].n_unique() > 1:
@@ -68,9 +76,9 @@ def _compare(rows: pl.DataFrame) -> pl.Series:
     return repeat
 
 
-def _fingerprint(columns: list[str]) -> pl.Expr:
+def _fingerprint(first: pl.Expr, *rest: pl.Expr) -> pl.Expr:
     """64 bits: two of ten million different posts collide in one run out of 300,000."""
-    mixed = pl.col(columns[0]).hash()
-    for seed, name in enumerate(columns[1:], 1):
-        mixed = (mixed ^ pl.col(name).hash(seed)).hash()
+    mixed = first.hash()
+    for seed, column in enumerate(rest, 1):
+        mixed = (mixed ^ column.hash(seed)).hash()
     return mixed

@@ -1,21 +1,24 @@
-"""One table's rows as posts, each with the reason, if any, why it cannot be used."""
+"""One table's rows with their dates, each with the reason, if any, why it cannot be used."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-from yeoron.corpus import fields, repeats
-from yeoron.corpus.columns import Columns, choose_columns, require
+from yeoron.corpus import fields
+from yeoron.corpus.columns import Columns
 from yeoron.corpus.dates.strays import is_absurd
-from yeoron.corpus.formats.sheet import Sheet
-from yeoron.corpus.text import is_deleted
 from yeoron.errors import YeoronError
 
 _DATE_FAULTS = ["no date", "unreadable date", "placeholder or absurd date"]
+_FLAGS = {
+    "damaged": "damaged row",
+    "blank": "blank",
+    "deleted": "deleted",
+    "marked": "marked 중복 or 예외",
+}
 Reason = pl.Enum(
     [
-        *("damaged row", "blank", "deleted", "marked 중복 or 예외", *_DATE_FAULTS, "repeat"),
+        *(*_FLAGS.values(), *_DATE_FAULTS, "repeat"),
         *("before --since", "after --until", "no --match word", "has an --exclude word"),
     ]
 )
@@ -28,70 +31,31 @@ class Overrides:
     date_format: str | None
 
 
-def first_reason(tests: dict[str, pl.Expr]) -> pl.Expr:
+def first_reason(tests: dict[str, pl.Expr], already: pl.Expr | str = "reason") -> pl.Expr:
     """The reason that a row has already, or else the first whose test it meets."""
     met = (pl.when(test).then(pl.lit(name, Reason)) for name, test in tests.items())
-    return pl.coalesce("reason", *met)
+    return pl.coalesce(already, *met)
 
 
-def rows_of(sheet: Sheet, overrides: Overrides) -> tuple[pl.DataFrame, dict[str, Any]]:
-    """The rows, and an account of the columns chosen."""
-    table = sheet.table
-    columns = choose_columns(table, sheet.source, overrides.text_column, overrides.date_column)
-    require(table, columns, "text")
-    require(table, columns, "date")
-    rows = fields.texts(sheet, columns).with_columns(
-        *fields.stamps(table, columns, overrides.date_format),
-        *fields.details(table, columns),
-        file=pl.lit(sheet.file),
-        row=sheet.rows,
-        reason=pl.lit(None, Reason),
-    )
-    if sheet.name:
-        rows = rows.with_columns(sheet=pl.lit(sheet.name))
-    rows = _with_reasons(rows, sheet, columns)
-    _refuse_if_most_fail(rows, columns)
-    choice = {
-        "file": sheet.file,
-        "sheet": sheet.name,
-        "source": sheet.source and sheet.source.name,
-        "rows": table.height,
-        "text": columns.describe("text"),
-        "date": columns.describe("date"),
-    }
-    timed = pl.lit(fields.has_clock(rows["wall"]))
-    return rows.with_columns(timed=timed, **repeats.evidence(sheet, columns, rows)), choice
-
-
-def _with_reasons(rows: pl.DataFrame, sheet: Sheet, columns: Columns) -> pl.DataFrame:
-    text, wall = pl.col("text"), pl.col("wall")
-    tests = {
-        "damaged row": pl.col("row").is_in([*sheet.damaged, *_garbled(sheet, columns)]),
-        "blank": text.is_null(),
-        "deleted": is_deleted(text),
-    }
-    if columns["excluded"]:
-        marks = fields.cells_of(sheet.table, columns["excluded"])
-        tests["marked 중복 or 예외"] = pl.lit(marks.str.contains("중복|예외"))
+def dated_rows(
+    marks: pl.DataFrame, dates: pl.DataFrame, columns: Columns, date_format: str | None
+) -> pl.DataFrame:
+    """A whole table's marks, with `wall`, `offset`, `timed` and `reason` in place of the faults."""
+    rows = marks.hstack(fields.stamps(dates, columns, date_format))
+    wall = pl.col("wall")
+    tests = {reason: pl.col(flag) for flag, reason in _FLAGS.items()}
     absurd = is_absurd(rows["wall"].dt.date())
     if rows["wall"].has_nulls() or absurd.any():
-        written = fields.cells_of(sheet.table, columns["date"]).str.strip_chars().str.head(60)
-        rows = rows.with_columns(value=pl.when(wall.is_null() | absurd).then(written))
+        bad = rows["wall"].is_null() | absurd
+        written = fields.cells_of(dates.filter(bad), columns["date"]).str.strip_chars().str.head(60)
+        rows = rows.with_columns(value=written.clear(rows.height).scatter(bad.arg_true(), written))
         faults = (wall.is_null() & (pl.col("value").fill_null("") == ""), wall.is_null(), absurd)
         tests["blank"] &= wall.is_not_null() | faults[0]  # Else it is a piece of a broken row.
         tests |= dict(zip(_DATE_FAULTS, faults, strict=True))  # type: ignore[arg-type]
-    return rows.lazy().with_columns(reason=first_reason(tests)).collect()
-
-
-def _garbled(sheet: Sheet, columns: Columns) -> pl.Series:
-    """The numbers of rows whose text was lost to another encoding, as in joined files."""
-    cells = fields.cells_of(sheet.table, columns["text"] or columns["title"])
-    suspects = cells.str.contains("\ufffd", literal=True).arg_true()
-    if suspects.is_empty():
-        return suspects
-    cells = cells.gather(suspects)
-    lost = cells.str.count_matches("\ufffd", literal=True)
-    return sheet.rows.gather(suspects).filter(lost * 3 > cells.str.len_chars())
+    reason, timed = first_reason(tests, pl.lit(None, Reason)), fields.has_clock(rows["wall"])
+    rows = rows.lazy().with_columns(reason=reason, timed=timed).drop(*_FLAGS).collect()
+    _refuse_if_most_fail(rows, columns)
+    return rows
 
 
 def _refuse_if_most_fail(rows: pl.DataFrame, columns: Columns) -> None:

@@ -19,6 +19,6 @@ def save_posts(files: Files, output: Path, **options: Any) -> None:
     for path in (output, skipped):
         check_writable(path, inputs)
     corpus = read_corpus(files, **options)
-    write_table(corpus.posts, output)
+    write_table(corpus.parts(), output)
     write_table(corpus.skipped, skipped)
     log.info(f"Wrote {output} and {skipped}.")

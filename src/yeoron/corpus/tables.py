@@ -1,6 +1,10 @@
 """One file's rows as they are, for the commands that hand every row back."""
 
 import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 
 import polars as pl
 import polars.selectors as cs
@@ -10,7 +14,7 @@ from yeoron.corpus.columns import choose_columns, require
 from yeoron.corpus.dates import zones
 from yeoron.corpus.dates.strays import is_absurd
 from yeoron.corpus.files import find_files, printable
-from yeoron.corpus.formats import open_sheets
+from yeoron.corpus.formats import open_sheets, pieces_of
 from yeoron.corpus.formats.sheet import Sheet, about
 from yeoron.corpus.frames import Frame, is_frame, sheet_of_frame
 from yeoron.corpus.numbers import check_marks
@@ -24,11 +28,34 @@ _WORDY = {*names.TEXT, *names.LESSER_TEXT, *names.DETAILS["title"]}
 
 def read_table(source: str | os.PathLike[str] | Frame) -> pl.DataFrame:
     """The rows of a file or a frame. Cells are text, except from Parquet and from frames."""
+    return read_numbered(source)[0]
+
+
+def read_parts(path: Path) -> Iterator[pl.DataFrame]:
+    """`read_table` a part at a time, where `path` is one large file."""
+    pieces = pieces_of(path) if path.is_file() else iter(())
+    first = next(pieces, None)
+    if first is None or (second := next(pieces, None)) is None:
+        yield _joined(path, first.sheets())[0] if first else read_table(path)
+        return
+    pieces, last = chain([first, second], pieces), 0
+    del first, second
+    for sheet in (sheet for piece in pieces for sheet in piece.sheets() if sheet.table.height):
+        yield _joined(path, [replace(sheet, damaged=frozenset(r + last for r in sheet.damaged))])[0]
+        last += sheet.rows[-1]
+
+
+def read_numbered(source: str | os.PathLike[str] | Frame) -> tuple[pl.DataFrame, pl.Series]:
+    """`read_table`'s table, and each row's number in the file (in several tables: its position)."""
     if is_frame(source):
-        return sheet_of_frame(source).table
+        sheet = sheet_of_frame(source)
+        return sheet.table, sheet.rows
     if not isinstance(source, str | os.PathLike):
         raise YeoronError(f"Expected a file name or a data frame, not {type(source).__name__}.")
-    sheets = [sheet for path in find_files(source) for sheet in open_sheets(path)]
+    return _joined(source, [sheet for path in find_files(source) for sheet in open_sheets(path)])
+
+
+def _joined(source: str | os.PathLike[str], sheets: list[Sheet]) -> tuple[pl.DataFrame, pl.Series]:
     if not sheets:
         raise YeoronError(f"{printable(source)}: it is empty. Export it again.")
     main = max(sheets, key=lambda s: (min(_known(s), 2), s.table.width > 1, s.table.height))
@@ -46,7 +73,8 @@ def read_table(source: str | os.PathLike[str] | Frame) -> pl.DataFrame:
             )
         with about(sheet.label):
             tables.append(sheet.table if sheet.typed else _tidied(sheet))
-    return pl.concat(tables, how="diagonal_relaxed")
+    table = pl.concat(tables, how="diagonal_relaxed")
+    return table, main.rows if len(tables) == 1 else Sheet.of(table).rows
 
 
 def texts_of(
@@ -61,14 +89,22 @@ def texts_of(
 
 def text_fields(table: pl.DataFrame, text_column: str | None, name: object) -> pl.DataFrame:
     """The `text` that `texts_of` gives, `kind` and, where the table has one, `title`."""
-    sheet = sheet_of_frame(table)
-    with about(str(name)):
-        columns = choose_columns(table, sheet.source, text_column, dates=False)
-        require(table, columns, "text")
-    if text_column is None and columns.describe("text") != "'text'":
-        log.info(f"Text from {columns.describe('text')}.")
-    text = pl.col("text")
-    return fields.texts(sheet, columns).with_columns(pl.when(~is_deleted(text)).then(text))
+    return next(text_fields_by_part([table], text_column, name))
+
+
+def text_fields_by_part(
+    parts: Iterable[pl.DataFrame], text_column: str | None, name: object
+) -> Iterator[pl.DataFrame]:
+    """`text_fields` of each part of one table, from the columns that the first part shows."""
+    columns, text = None, pl.col("text")
+    for sheet in map(sheet_of_frame, parts):
+        if columns is None:
+            with about(str(name)):
+                columns = choose_columns(sheet.table, sheet.source, text_column, dates=False)
+                require(sheet.table, columns, "text")
+            if text_column is None and columns.describe("text") != "'text'":
+                log.info(f"Text from {columns.describe('text')}.")
+        yield fields.texts(sheet, columns).with_columns(pl.when(~is_deleted(text)).then(text))
 
 
 def fields_of(

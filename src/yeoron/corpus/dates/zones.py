@@ -10,6 +10,7 @@ from yeoron.errors import YeoronError
 Zone = str | int
 """A name from the time zone database, or a fixed offset in minutes."""
 
+SAMPLE = 20_000
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.IGNORECASE)
 _SHORT = {"kst": "Asia/Seoul", "seoul": "Asia/Seoul", "utc": "UTC", "z": "UTC", "gmt": "UTC"}
 
@@ -27,7 +28,7 @@ def parse_zone(tz: str) -> Zone:
 
 def zone_for_utc(texts: pl.Series) -> Zone:
     """UTC stamps say nothing of where the writers live, but their language does."""
-    sample = texts.gather_every(len(texts) // 20_000 + 1).drop_nulls()
+    sample = texts.gather_every(len(texts) // SAMPLE + 1).drop_nulls()
     return "Asia/Seoul" if mostly_korean(sample) else "UTC"
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from yeoron.corpus import limits
@@ -22,7 +22,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-Opener = Callable[[io.BytesIO], Any]
+Opener = Callable[[Any], Any]
 
 _KEPT_UNCHECKED = 256 * limits.MB
 _STREAMS: dict[bytes, Opener] = {
@@ -50,6 +50,22 @@ def unpack(label: str, data: bytes) -> Iterator[tuple[str, bytes]]:
             continue
         allowance -= sum(len(inner) for _, inner in members)
         pending += [(*member, depth + 1) for member in reversed(members)]
+
+
+def inflating(file: BinaryIO, magic: bytes) -> Callable[[int], bytes] | None:
+    """A function that reads on in a .gz or .zst file. None for a zip."""
+    opener = next((_STREAMS[known] for known in _STREAMS if magic.startswith(known)), None)
+    if opener is None:
+        return None
+    stream = opener(file)
+
+    def read(size: int) -> bytes:
+        with _reporting_damage():
+            data = stream.read(size)
+        _check(stream.tell(), max(file.tell() * limits.UNPACK_RATIO, limits.UNPACK_RATIO_FROM))
+        return data
+
+    return read
 
 
 @contextmanager

@@ -70,8 +70,7 @@ def _documents(data: bytes) -> Iterator[tuple[int, Any]]:
     """Each document with its line, or None for a line that is broken."""
     if b"\n" not in data[:-2]:
         data = data.replace(b"\r", b"\n")
-    head = [line for _, line in islice(_lines(data), 5)]
-    if len(head) > 1 and sum(map(_is_whole_line, head)) * 2 >= len(head):
+    if has_a_document_a_line(data):
         for number, line in _lines(data):
             try:
                 yield number, _loads(line)
@@ -86,6 +85,11 @@ def _documents(data: bytes) -> Iterator[tuple[int, Any]]:
             raise YeoronError(
                 f"its JSON is damaged or cut off ({error}). Mend that place, or export it again."
             ) from error
+
+
+def has_a_document_a_line(data: bytes) -> bool:
+    head = [line for _, line in islice(_lines(data), 5)]
+    return len(head) > 1 and sum(map(_is_whole_line, head)) * 2 >= len(head)
 
 
 def _lines(data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -1,9 +1,9 @@
 """One table of a file, whatever the format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -37,6 +37,28 @@ class Sheet:
     @classmethod
     def of(cls, table: pl.DataFrame) -> "Sheet":
         return cls(table, pl.int_range(1, table.height + 1, eager=True), typed=True)
+
+    def after(self, row: int) -> "Sheet":
+        """The rows after this one, numbered from there."""
+        later = self.rows > row
+        damaged = frozenset(number - row for number in self.damaged if number > row)
+        table, rows = self.table.filter(later), self.rows.filter(later) - row
+        return replace(self, table=table, rows=rows, damaged=damaged)
+
+    def having(self, columns: Iterable[str]) -> "Sheet":
+        """With an empty column for each of these that it lacks."""
+        absent = sorted(set(columns) - set(self.table.columns))
+        empty = [pl.Series(name, dtype=pl.String).clear(self.table.height) for name in absent]
+        return replace(self, table=self.table.hstack(empty))
+
+    def followed_by(self, more: "Sheet") -> "Sheet":
+        last = self.rows[-1] if len(self.rows) else 0
+        return replace(
+            self,
+            table=pl.concat([self.table, more.table], how="diagonal_relaxed"),
+            rows=pl.concat([self.rows, more.rows + last]),
+            damaged=self.damaged | {number + last for number in more.damaged},
+        )
 
     @property
     def label(self) -> str:
