@@ -17,6 +17,9 @@ from yeoron.errors import YeoronError
 FORMAT_VERSION = 1
 MANIFEST = "yeoron.json"
 CARD = "CARD.md"
+PAGE = "report.html"
+_FOR_READERS = {CARD, PAGE}
+"""These may be edited or moved away without damage to the model."""
 SHIPPED = Path(__file__).parent / "weights"
 
 
@@ -101,7 +104,11 @@ def check_destination(path: str | Path) -> None:
         if path.exists():
             ours: set[str] = set()
             if (path / MANIFEST).is_file():
-                ours = {MANIFEST, CARD, *json.loads((path / MANIFEST).read_bytes())["files"]}
+                ours = {
+                    MANIFEST,
+                    *_FOR_READERS,
+                    *json.loads((path / MANIFEST).read_bytes())["files"],
+                }
             others = sorted({entry.name for entry in path.iterdir()} - ours - {".DS_Store"})
             if others:
                 raise YeoronError(
@@ -124,7 +131,11 @@ def saving_model(path: str | Path, kind: str, settings: dict[str, Any]) -> Itera
     try:
         staged.mkdir()
         yield staged
-        files = {file.name: _digest(file) for file in sorted(staged.iterdir()) if file.name != CARD}
+        files = {
+            file.name: _digest(file)
+            for file in sorted(staged.iterdir())
+            if file.name not in _FOR_READERS
+        }
         manifest = {
             "format_version": FORMAT_VERSION,
             "kind": kind,

@@ -115,7 +115,8 @@ def replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         raise YeoronError(
             f"{path} could not be written: {error.strerror or error}. "
-            "Close it if it is open in another program, or choose another output."
+            "Check that the disk has room and that the file is not open in another program, "
+            "or choose another output."
         ) from error
 
 

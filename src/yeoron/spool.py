@@ -69,15 +69,6 @@ class Spool:
             part = part.hstack([empty[name].clear(part.height) for name in absent])
             yield part[empty.columns].cast(empty.schema)
 
-    def rows(self, numbers: pl.Series, columns: Collection[str] | None = None) -> pl.DataFrame:
-        """The rows with these numbers, which must ascend."""
-        found, start = [], 0
-        for part in self.parts(columns):
-            here = numbers.filter(numbers.is_between(start, start + part.height, "left"))
-            found.append(detached(part[here - start]))
-            start += part.height
-        return pl.concat(found)
-
     def _settle(self) -> None:
         if not self._waiting:
             return
@@ -103,6 +94,16 @@ class Spool:
                 "Free some space there, or set TMPDIR to a folder on a larger disk."
             ) from error
         return place
+
+
+def rows_at(parts: Iterable[pl.DataFrame], numbers: pl.Series) -> pl.DataFrame:
+    """The rows with these numbers, which must ascend."""
+    found, start = [], 0
+    for part in parts:
+        here = numbers.filter(numbers.is_between(start, start + part.height, "left")) - start
+        found.append(part if len(here) == part.height else detached(part[here]))
+        start += part.height
+    return pl.concat(found)
 
 
 def detached(rows: pl.DataFrame) -> pl.DataFrame:

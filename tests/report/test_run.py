@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import yeoron
-from yeoron.analysis.run_folder import FILES
+from yeoron.run_folder import FILES
 
 
 def contents(folder):

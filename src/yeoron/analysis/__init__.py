@@ -1,32 +1,32 @@
 """The main job: files of posts to scored posts, days, a forecast and a report."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 import yeoron
+from yeoron.analysis.figures import figures_of
 from yeoron.analysis.findings import find
-from yeoron.analysis.judging import all_posts, judge, labels_by_target
+from yeoron.analysis.judging import all_scores, judge, labels_by_target
+from yeoron.analysis.posts import ScoredPosts
 from yeoron.analysis.result import Analysis
-from yeoron.analysis.run_folder import FORMAT_VERSION, check_folder
 from yeoron.analysis.side_files import choose_topics, read_events
 from yeoron.corpus import find_files, read_corpus
 from yeoron.corpus.frames import is_frame
-from yeoron.corpus.language import mostly_korean
-from yeoron.discourse.campaigns import find_campaigns
+from yeoron.engine import working
 from yeoron.errors import YeoronError
 from yeoron.forecasting import open_forecaster
 from yeoron.progress import log
 from yeoron.report.wording import LANGUAGES
+from yeoron.run_folder import FORMAT_VERSION, check_folder, claimed
 from yeoron.sentiment import open_tone_model
-from yeoron.series.days import split_news
 from yeoron.stance import open_stance_model
 from yeoron.stance.assessment import check_target
 
 __all__ = ["Analysis", "analyze"]
+STORE = "scores.sqlite"
 
 
 def analyze(
@@ -45,6 +45,8 @@ def analyze(
     lang: str | None = None,
     title: str | None = None,
     note: str | None = None,
+    ray: str | bool | None = None,
+    device: str | None = None,
     **reading: Any,
 ) -> Analysis:
     """Read, score, aggregate, forecast and explain; with `output`, also write the run folder.
@@ -53,7 +55,10 @@ def analyze(
     and tone comes second. `labels` teach the model, and a random sample also corrects the shares.
     Several `match` words or targets, or the topics of a TOML file, are compared on one page.
     `events` is a table of dates to mark. `lang` is "ko" or "en", by default the posts' own.
-    `title` and `note` head the report.
+    `title` and `note` head the report. `ray` is the address of a Ray cluster to read and score on,
+    or True for one on this machine. `device` is "cpu" or "cuda", by default a GPU that works.
+
+    `output` also keeps the scores, so the next run into it scores only the posts that are new.
     """
     if lang is not None and lang.lower() not in LANGUAGES:
         raise YeoronError(f"The report cannot be written in {lang!r}. Give --lang ko or --lang en.")
@@ -76,77 +81,69 @@ def analyze(
     )
     forecast_model = open_forecaster(forecaster)
 
-    corpus = read_corpus(files, match=words or None, **reading)
-    sample = corpus.posts["text"].sample(min(5_000, corpus.posts.height), seed=0)
-    language = "ko" if mostly_korean(sample) else "en"
-    lead, by_topic = judge(
-        _with_campaigns(corpus.posts), compared, taught, model=model, binary=binary
-    )
-    log.info("Finding turning points and themes.")
-    findings = find(lead, by_topic, corpus.collected, marked_days, forecast_model, language)
-    posts = all_posts(lead, by_topic)
-    posts = posts if keep_authors else _without_authors(posts)
-    options = {
-        **reading,
-        **{"match": match, "topics": topics, "events": events, "model": model, "binary": binary},
-        **{"forecaster": forecaster, "keep_authors": keep_authors, "title": title, "note": note},
-        "target": target,
-        "labels": [file if isinstance(file, str | Path) else "a table" for file in _listed(labels)],
-        "lang": (lang or language).lower(),
-    }
-    run = {
-        "format_version": FORMAT_VERSION,
-        "rows_read": corpus.rows_read,
-        "rows_used": posts.height,
-        "rows_skipped": corpus.rows_skipped,
-        "time_zone": corpus.time_zone,
-        "language": language,
-        "words": words,
-        "topics": [asdict(topic) for topic in compared],
-        "choices": corpus.choices,
-        "options": options,
-        "versions": {
-            "yeoron": yeoron.__version__,
-            **{f"{name}_model": folder.version for name, folder in models.items()},
-            "forecaster": forecast_model.version,
-        },
-        "measured": {name: folder.settings.get("measured", []) for name, folder in models.items()},
-        **findings.record(),
-        "targets": {
-            name: own.corrections["stance"].period
-            for name, own in by_topic.items()
-            if len(targets) > 1 and own.corrections
-        },
-    }
-    analysis = Analysis(posts, corpus.skipped, run, findings, inputs)
-    if output is not None:
-        analysis.save(output)
+    with ExitStack() as stack:
+        private = None if output is None else stack.enter_context(claimed(Path(output)))
+        setting = stack.enter_context(working(private and private / STORE, ray=ray, device=device))
+        corpus = read_corpus(files, match=words or None, **reading)
+        figures = figures_of(corpus, compared if len(compared) > 1 else [])
+        lead, by_topic = judge(figures, corpus, compared, taught, model=model, binary=binary)
+        log.info("Finding turning points and themes.")
+        findings = find(lead, by_topic, corpus, marked_days, forecast_model, model)
+        authors = figures.get_column("author", default=None)
+        posts = ScoredPosts(corpus, all_scores(lead, by_topic), authors, keep_authors)
+        options = {
+            **reading,
+            **{
+                "match": match,
+                "topics": topics,
+                "events": events,
+                "model": model,
+                "binary": binary,
+            },
+            **{
+                "forecaster": forecaster,
+                "keep_authors": keep_authors,
+                "title": title,
+                "note": note,
+            },
+            "target": target,
+            "labels": [
+                file if isinstance(file, str | Path) else "a table" for file in _listed(labels)
+            ],
+            "lang": (lang or findings.language).lower(),
+        }
+        run = {
+            "format_version": FORMAT_VERSION,
+            "rows_read": corpus.rows_read,
+            "rows_used": corpus.rows_used,
+            "rows_skipped": corpus.rows_skipped,
+            "time_zone": corpus.time_zone,
+            "language": findings.language,
+            "words": words,
+            "topics": [asdict(topic) for topic in compared],
+            "choices": corpus.choices,
+            "options": options,
+            "versions": {
+                "yeoron": yeoron.__version__,
+                **{f"{name}_model": folder.version for name, folder in models.items()},
+                "forecaster": forecast_model.version,
+            },
+            "measured": {
+                name: folder.settings.get("measured", []) for name, folder in models.items()
+            },
+            **findings.record(),
+            "targets": {
+                name: own.corrections["stance"].period
+                for name, own in by_topic.items()
+                if len(targets) > 1 and own.corrections
+            },
+        }
+        analysis = Analysis(posts, corpus.skipped, run, findings, inputs)
+        if output is not None:
+            analysis.save(output)
+            setting.store.drop_unused()
     return analysis
 
 
 def _listed(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
-
-
-def _with_campaigns(posts: pl.DataFrame) -> pl.DataFrame:
-    """News is left out: papers print the same wire story without campaigning."""
-    posts = posts.with_row_index("post")
-    leading, _ = split_news(posts)
-    found = leading.select("post", find_campaigns(leading["text"]))
-    return posts.join(found, "post", "left", maintain_order="left")
-
-
-def _without_authors(posts: pl.DataFrame) -> pl.DataFrame:
-    """Authors become numbers in order of appearance, since a hash of a name can be guessed back.
-
-    A post's address often spells out its author, so addresses go too, except those of news.
-    """
-    if "author" in posts.columns:
-        names = posts["author"].drop_nulls().unique(maintain_order=True)
-        numbers = pl.select(pl.format("author-{}", pl.int_range(1, len(names) + 1))).to_series()
-        posts = posts.with_columns(pl.col("author").replace_strict(names, numbers, default=None))
-    return posts.with_columns(
-        pl.when((pl.col("kind") == "news") | ~pl.col(name).str.contains("/")).then(name)
-        for name in ("id", "url")
-        if name in posts.columns
-    )

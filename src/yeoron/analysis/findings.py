@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from yeoron.analysis import voices
+from yeoron.analysis import counts, voices
+from yeoron.analysis.figures import sample_of
 from yeoron.analysis.forecasts import Forecasts, forecast_days
 from yeoron.analysis.judging import Judged
 from yeoron.analysis.shifts import Shift, explain
+from yeoron.corpus import Corpus
+from yeoron.corpus.language import mostly_korean
 from yeoron.discourse.masking import masked
 from yeoron.discourse.quotes import Quoter
 from yeoron.discourse.terms import terms_of
@@ -22,6 +26,7 @@ from yeoron.stance import Correction
 
 _RECENT = timedelta(14)
 _FEWEST_POSTS = 30
+_MOST_CAMPAIGNS = 10_000
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,12 @@ class Findings:
     """The one that leads."""
     target: str | None
     corrections: dict[str, Correction]
+    language: str
     files: pl.Series
+    total: int
+    """The number of leading posts: those that are not news, unless all are."""
     posts: pl.DataFrame
-    """The leading posts: those that are not news, unless all are."""
+    """Those posts, or a random sample where they are very many. Words and quotes come from here."""
     daily: pl.DataFrame
     correlation: dict[str, float]
     recent: Period | None
@@ -91,7 +99,9 @@ class Findings:
             "outlook": self.forecasts.summary,
             "backtest": self.forecasts.scores,
             "themes": pl.DataFrame(themes),
-            "campaigns": self.campaigns.with_columns(masked(pl.col("text").str.head(1_000))),
+            "campaigns": self.campaigns.head(_MOST_CAMPAIGNS).with_columns(
+                masked(pl.col("text").str.head(1_000))
+            ),
             "ways_to_count": self.counts,
             "sources": self.sources,
             "tone_by_stance": self.tones,
@@ -104,48 +114,56 @@ class Findings:
 def find(
     lead: Judged,
     by_topic: dict[str, Judged],
-    collected: pl.DataFrame,
+    corpus: Corpus,
     events: pl.DataFrame,
     forecaster: Forecaster,
-    language: str,
+    model: str | Path | None,
 ) -> Findings:
-    daily = daily_tables(lead.posts, lead.scales, collected)
-    forecasts = forecast_days(daily, lead.scales, forecaster, "KR" if language == "ko" else None)
-    posts, _ = split_news(lead.posts)
+    figures, _ = split_news(lead.posts)
+    posts = sample_of(figures, corpus)
     posts = posts.with_columns(terms_of(posts["text"]))
-    scale, *second = (scale.used_in(posts) for scale in lead.scales)
-    correlation = article_correlation(posts, scale)
+    language = "ko" if mostly_korean(posts["text"]) else "en"
+    if not counts.tells_authors_apart(posts):
+        figures = figures.drop("author", strict=False)
+    daily = daily_tables(lead.posts, lead.scales, corpus.collected)
+    forecasts = forecast_days(daily, lead.scales, forecaster, "KR" if language == "ko" else None)
+    scale, *second = (scale.used_in(figures) for scale in lead.scales)
+    correlation = article_correlation(figures, scale)
     whole_days = daily.filter(status="ok")["date"].implode()
-    solid = posts.filter(pl.col("date").is_in(whole_days)).drop_nulls(scale.column)
+    is_solid = pl.col("date").is_in(whole_days) & pl.col(scale.column).is_not_null()
+    needed = "^(date|title|source|campaign)$", scale.column, *map(scale.value, scale.labels)
+    solid, solid_posts = figures.lazy().filter(is_solid).select(needed), posts.filter(is_solid)
     recent = _last_period(solid, scale, correlation)
     earlier = recent and _last_period(
         solid.filter(pl.col("date") < recent.start), scale, correlation
     )
     sources = pl.DataFrame()
-    if "source" in posts.columns and posts["source"].drop_nulls().n_unique() > 1:
-        sources = shares(posts.drop_nulls("source"), scale, correlation, by="source")
-        sources = sources.rename({"source": "group"}).sort(
-            "scored", descending=True, maintain_order=True
-        )
+    if "source" in figures.columns and figures["source"].drop_nulls().n_unique() > 1:
+        sources = shares(figures, scale, correlation, by="source").drop_nulls("source")
+        sources = sources.rename({"source": "group"}).cast({"group": pl.String})
+        sources = sources.sort("scored", "group", descending=[True, False])
     topics, topic_days = [pl.DataFrame()], {}
     for name, topic in by_topic.items():
-        own = topic.posts.filter(pl.col("kind").is_in(posts["kind"].unique().implode()))
-        topic_days[name] = daily_table(own, topic.scales[0], collected)
+        own = topic.posts.filter(pl.col("kind").is_in(figures["kind"].unique().implode()))
+        topic_days[name] = daily_table(own, topic.scales[0], corpus.collected)
         whole = shares(own, topic.scales[0], correlation).with_columns(group=pl.lit(name))
         has_own_target = any(other.target != lead.target for other in by_topic.values())
         topics.append(_with_period(whole, topic, scale) if has_own_target else whole)
     tones = pl.DataFrame()
     for tone in second:
-        alike = article_correlation(posts, tone)
-        every = shares(posts, tone, alike).with_columns(group=pl.lit("all"))
-        by_stance = shares(posts.drop_nulls(scale.column), tone, alike, by=scale.column)
-        tones = pl.concat([every, by_stance.rename({scale.column: "group"})])
+        alike = article_correlation(figures, tone)
+        every = shares(figures, tone, alike).with_columns(group=pl.lit("all"))
+        by_stance = shares(figures, tone, alike, by=scale.column).drop_nulls(scale.column)
+        by_stance = by_stance.rename({scale.column: "group"}).cast({"group": pl.String})
+        tones = pl.concat([every, by_stance.sort("group")])
     quoter = Quoter(scale.column)
     return Findings(
         scale=scale,
         target=lead.target,
         corrections=lead.corrections,
-        files=lead.posts["file"].unique(maintain_order=True),
+        language=language,
+        files=corpus.files,
+        total=figures.height,
         posts=posts,
         daily=daily,
         correlation=correlation,
@@ -153,13 +171,16 @@ def find(
         earlier=earlier,
         forecasts=forecasts,
         shifts=[
-            explain(point, solid, scale, quoter) for point in find_turning_points(daily, scale)
+            explain(point, solid, solid_posts, scale, quoter)
+            for point in find_turning_points(daily, scale)
         ],
         events=events,
         sides=voices.sides_of(posts, scale, quoter),
-        themes=voices.themes_of(solid, scale, correlation, recent.start, quoter) if recent else [],
-        campaigns=voices.campaign_table(posts, scale),
-        counts=_with_period(voices.other_counts(posts, scale, correlation), lead, scale),
+        themes=voices.themes_of(solid_posts, scale, correlation, recent.start, quoter)
+        if recent
+        else [],
+        campaigns=counts.campaign_table(figures, corpus, scale),
+        counts=_with_period(counts.other_counts(figures, scale, correlation), lead, scale),
         sources=sources,
         topics=pl.concat(topics, how="diagonal"),
         topic_days=topic_days,
@@ -182,10 +203,11 @@ def _with_period(table: pl.DataFrame, judged: Judged, scale: Scale) -> pl.DataFr
     )
 
 
-def _last_period(posts: pl.DataFrame, scale: Scale, correlation: dict[str, float]) -> Period | None:
-    if posts.is_empty():
-        return None
+def _last_period(solid: pl.LazyFrame, scale: Scale, correlation: dict[str, float]) -> Period | None:
     day = pl.col("date")
-    posts = posts.filter((day > day.max() - _RECENT) | (day >= day.top_k(_FEWEST_POSTS).min()))
+    start = pl.min_horizontal(day.max() - _RECENT + timedelta(1), day.top_k(_FEWEST_POSTS).min())
+    if (start := solid.select(start).collect().item()) is None:
+        return None
+    posts = solid.filter(day >= start).collect()
     start, end = posts.select(start=day.min(), end=day.max()).row(0)
     return Period(start, end, shares(posts, scale, correlation).row(0, named=True))

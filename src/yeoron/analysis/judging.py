@@ -1,22 +1,30 @@
 """Scoring the posts for each target, and what is known of the model's error on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import polars as pl
 
+from yeoron.analysis.figures import about
 from yeoron.analysis.side_files import Topic
-from yeoron.corpus import mentions
+from yeoron.corpus import Corpus
 from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.series.scale import TONE, Scale
-from yeoron.stance import STANCE, Correction, assess, labelled_targets
+from yeoron.stance import STANCE, Assessment, Correction, assess, labelled_targets
+
+
+def assess_parts(parts: Any, **options: Any) -> Assessment:
+    found = assess(pl.concat(parts()), text_column="text", **options)
+    return replace(found, posts=found.posts.drop("text", "title", "kind"))
 
 
 @dataclass(frozen=True)
 class Judged:
     posts: pl.DataFrame
+    """Their figures and scores, without words."""
     target: str | None
     corrections: dict[str, Correction]
     """By the name of the scale. Empty where no post could be scored."""
@@ -33,30 +41,62 @@ class Judged:
             label: (found["share"] - found["low"], found["high"] - found["share"])
             for label, found in correction.period.items()
         }
-        return replace(scale, prefix="adjusted_", noise=correction.noise, error=error)
+        prefix = "adjusted_" if _is_adjusted(correction) else scale.prefix
+        return replace(scale, prefix=prefix, noise=correction.noise, error=error)
 
-    def about(self, words: list[str]) -> "Judged":
-        return replace(self, posts=self.posts.filter(mentions(self.posts, words)))
+    def about(self, topic: Topic) -> "Judged":
+        return replace(self, posts=self.posts.filter(about(topic)))
 
 
 def judge(
-    posts: pl.DataFrame, topics: list[Topic], labels: dict[str | None, Any], **scoring: Any
+    figures: pl.DataFrame,
+    corpus: Corpus,
+    topics: list[Topic],
+    labels: dict[str | None, Any],
+    **scoring: Any,
 ) -> tuple[Judged, dict[str, Judged]]:
     """What the report is about, and the topics to compare. Of several targets, the first leads."""
 
-    def judged(posts: pl.DataFrame, target: str | None) -> Judged:
-        found = assess(posts, target=target, labels=labels[target], text_column="text", **scoring)
+    def judged(target: str | None, topic: Topic | None = None) -> Judged:
+        chosen = figures[about(topic)] if topic else None
+        if topic and chosen is not None and not chosen.any():
+            raise YeoronError(
+                f"No post mentions the topic {topic.name!r}. Change its words, or drop it."
+            )
+        parts = partial(_texts, corpus, chosen)
+        found = assess_parts(parts, target=target, labels=labels[target], **scoring)
         corrections = {"stance": found.stance, "tone": found.tone}
-        return Judged(found.posts, target, {name: c for name, c in corrections.items() if c})
+        corrections = {name: correction for name, correction in corrections.items() if correction}
+        own = figures if chosen is None else figures.filter(chosen)
+        return Judged(own.hstack(_compact(found.posts, corrections)), target, corrections)
 
     if len(labels) == 1:
-        whole = judged(posts, *labels)
-        return whole, {topic.name: whole.about(topic.words) for topic in topics if len(topics) > 1}
-    chosen = {t.name: posts.filter(mentions(posts, t.words) if t.words else True) for t in topics}
-    if empty := [name for name, own in chosen.items() if own.is_empty()]:
-        raise YeoronError(f"No post mentions the topic {empty[0]!r}. Change its words, or drop it.")
-    each = {topic.name: judged(chosen[topic.name], topic.target) for topic in topics}
+        whole = judged(*labels)
+        return whole, {topic.name: whole.about(topic) for topic in topics if len(topics) > 1}
+    each = {topic.name: judged(topic.target, topic) for topic in topics}
     return each[topics[0].name], each
+
+
+def _texts(corpus: Corpus, chosen: pl.Series | None) -> Iterator[pl.DataFrame]:
+    title = pl.col("title").fill_null("") if "title" in corpus.columns else pl.lit("")
+    start = 0
+    for part in corpus.parts("text", "title", "kind"):
+        own = part if chosen is None else part.filter(chosen.slice(start, part.height))
+        start += part.height
+        yield own.select("text", title=title, kind="kind")
+
+
+def _compact(scores: pl.DataFrame, corrections: dict[str, Any]) -> pl.DataFrame:
+    """Labels in a byte each, and no adjusted probabilities where no sample adjusted them."""
+    for scale in (scale for scale in (TONE, STANCE) if scale.column in scores.columns):
+        scores = scores.cast({scale.column: pl.Enum(scale.labels)})
+        if not _is_adjusted(corrections.get(scale.name)):
+            scores = scores.drop((f"adjusted_{label}" for label in scale.labels), strict=False)
+    return scores
+
+
+def _is_adjusted(correction: Correction | None) -> bool:
+    return correction is not None and correction.basis == "sample"
 
 
 def labels_by_target(files: Sequence[Any], targets: list[str | None]) -> dict[str | None, Any]:
@@ -76,10 +116,10 @@ def labels_by_target(files: Sequence[Any], targets: list[str | None]) -> dict[st
     return found
 
 
-def all_posts(lead: Judged, compared: dict[str, Judged]) -> pl.DataFrame:
+def all_scores(lead: Judged, compared: dict[str, Judged]) -> pl.DataFrame:
     """Every post once. With several targets, its stance is on the first whose topic it is in."""
     posts = lead.posts
     if any(other.target != lead.target for other in compared.values()):
         parts = [each.posts.with_columns(target=pl.lit(each.target)) for each in compared.values()]
-        posts = pl.concat(parts, how="vertical_relaxed").unique("post", keep="first").sort("post")
-    return posts.drop("post", "^adjusted_.*$")
+        posts = pl.concat(parts, how="diagonal_relaxed").unique("post", keep="first").sort("post")
+    return posts.select("^(campaign|label|stars|stance|p_.*|target)$")

@@ -2,15 +2,17 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from yeoron.analysis.findings import Findings
-from yeoron.analysis.run_folder import FILES, RECORD, check_folder, staged
+from yeoron.analysis.posts import ScoredPosts
 from yeoron.output import write_table, write_workbook
 from yeoron.report import Report
+from yeoron.run_folder import FILES, RECORD, check_folder, staged
 from yeoron.series.turning_points import turning_point_table
 
 
@@ -18,12 +20,16 @@ from yeoron.series.turning_points import turning_point_table
 class Analysis:
     """The tables of a run. In a notebook it shows its summary and main chart."""
 
-    posts: pl.DataFrame
+    _posts: ScoredPosts
     skipped: pl.DataFrame
     run: dict[str, Any]
     """What `run.json` holds."""
     findings: Findings
     _inputs: list[str]
+
+    @cached_property
+    def posts(self) -> pl.DataFrame:
+        return pl.concat(self._posts)
 
     @property
     def daily(self) -> pl.DataFrame:
@@ -50,7 +56,7 @@ class Analysis:
         with staged(folder) as draft:
             for name, table in (tables | {"skipped": self.skipped}).items():
                 write_table(table, draft / f"{name}.csv")
-            write_table(self.posts, draft / "posts.parquet")
+            write_table(self._posts, draft / "posts.parquet")
             write_workbook(tables | self.findings.tables(), draft / "tables.xlsx")
             (draft / "report.html").write_text(report.page(), encoding="utf-8")
             report.write_document(draft / "summary.docx")

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import polars as pl
 
+from yeoron.analysis.figures import number_of
 from yeoron.discourse.quotes import Quoter
 from yeoron.discourse.terms import distinctive_terms
 from yeoron.series.scale import Scale
@@ -37,17 +38,25 @@ class Shift:
         return (self.checks[check] or 0) / self.change >= 0.5
 
 
-def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quoter) -> Shift:
+def explain(
+    point: TurningPoint, figures: pl.LazyFrame, posts: pl.DataFrame, scale: Scale, quoter: Quoter
+) -> Shift:
+    """Numbers come from `figures`, and words from `posts`, which may be a sample of them."""
     label = point.moved[0]
-    near = posts.filter(pl.col("date").is_between(point.start, point.end)).drop_nulls(scale.column)
+    is_near = pl.col("date").is_between(point.start, point.end)
+    lazy = figures.filter(is_near).select("^(date|title|source|campaign)$", p=scale.value(label))
     is_after = pl.col("date") >= point.date
-    p = scale.value(label)
+    is_early = is_after & (pl.col("date") < point.date + _FIRST_DAYS)
+    p = pl.col("p")
     # How much each post pulls its side away from the other side's level.
     pull = pl.when(is_after).then(p - point.before[label]).otherwise(point.after[label] - p)
     direction = 1 if point.change(label) > 0 else -1
-    near = near.with_columns(after=is_after, p=p, pull=pull * direction)
+    near = lazy.with_columns(after=is_after, pull=pull * direction).collect()
     before, after = near.filter(~pl.col("after")), near.filter("after")
-    first_days = after.filter(pl.col("date") < point.date + _FIRST_DAYS)
+    first_days, earlier = (
+        posts.filter(is_near, is_early),
+        posts["terms"].filter(posts.select(is_near & ~is_after).to_series()),
+    )
 
     checks: dict[str, float | None] = {}
     articles, headlines = None, pl.DataFrame()
@@ -55,8 +64,8 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
         articles = (before["title"].drop_nulls().n_unique(), after["title"].drop_nulls().n_unique())
         checks["article"] = _change_without_largest_article(near, direction)
         headlines = (
-            first_days.drop_nulls("title")
-            .group_by("title")
+            after.filter(is_early)
+            .group_by(number="title")
             .agg(
                 pl.col("date").min(),
                 pl.col("pull").sum(),
@@ -64,6 +73,11 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
                 share=pl.mean("p").clip(0, 1),
             )
             .filter(pl.col("pull") > 0)
+            .join(
+                first_days.select(pl.col("title").unique()).with_columns(number=number_of("title")),
+                "number",
+            )
+            .select("title", "date", "pull", "posts", "share")
             .sort(pl.col("pull").round(9), "title", descending=True)
             .head(3)
         )
@@ -72,7 +86,7 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
     if near["campaign"].count():
         checks["campaigns"] = _change(near.filter(pl.col("campaign").is_null()))
 
-    words = distinctive_terms(first_days["terms"], before["terms"])
+    words = distinctive_terms(first_days["terms"], earlier)
     risen = max(scale.labels, key=point.change)
     return Shift(
         point,
@@ -81,7 +95,7 @@ def explain(point: TurningPoint, posts: pl.DataFrame, scale: Scale, quoter: Quot
         articles,
         checks,
         words,
-        distinctive_terms(before["terms"], first_days["terms"]),
+        distinctive_terms(earlier, first_days["terms"]),
         headlines,
         quoter.quote(first_days, risen, 2, words),
     )

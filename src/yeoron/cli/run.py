@@ -52,6 +52,8 @@ def command(
     note: Annotated[
         str | None, typer.Option(metavar="TEXT", help="A notice at the top of the report.")
     ] = None,
+    ray: options.Ray = None,
+    device: options.Device = None,
 ) -> None:
     """Read posts, score them, forecast two weeks, and write a report that explains it."""
     given = dict(locals())

@@ -123,4 +123,11 @@ _VOTES = _names(
     "groupid nvotes nagree ndisagree ncomments vote item itemid petitionid signatures "
     "투표 표결 찬반 안건 의안 문항"
 )
-KNOWN = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE + VOTER + _VOTES).union(*DETAILS.values())
+_PETITIONS = _names(
+    "청원명 청원제목 청원의내용 청원의취지 동의수 청원동의수 동의자수 참여인원 청원시작 청원시작일 "
+    "동의기간 청원기간 카테고리 분야 청원분야 category petition action background state status "
+    "signaturecount signaturescount openedat"
+)
+KNOWN = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE + VOTER + _VOTES + _PETITIONS).union(
+    *DETAILS.values()
+)

@@ -17,7 +17,7 @@ from yeoron.corpus.selection import Day, Selection, Words
 from yeoron.corpus.stretches import Kind
 from yeoron.errors import YeoronError
 from yeoron.progress import log
-from yeoron.spool import Spool
+from yeoron.spool import Spool, rows_at
 
 _POSTS = (
     *("date", "text", "file", "row", "sheet", "kind"),
@@ -49,12 +49,18 @@ class Corpus:
         """The posts a part at a time, in all their columns or in those of these that they have."""
         wanted = [name for name in self.columns if name in columns or not columns]
         start = 0
-        for words in self._words.parts({"text", *wanted} & set(self._words.empty.columns)):
+        for words in self._words.parts({"text", *wanted} & {*self._words.empty.columns}):
             rows = self._rows.slice(start, words.height).hstack(words)
             start += words.height
             if rows["used"].any():
                 rows = rows if rows["used"].all() else rows.filter("used")
                 yield _with_files(rows, self.choices)[wanted].cast({Kind: pl.String})
+
+    @property
+    def files(self) -> pl.Series:
+        """Those that gave a post."""
+        tables = self._rows.select(pl.col("table").filter("used").unique().sort())
+        return _with_files(tables, self.choices)["file"].unique(maintain_order=True)
 
     @property
     def rows_read(self) -> int:
@@ -139,7 +145,7 @@ def _with_days(
     for_utc: zones.Zone = "UTC"
     if rows["offset"].count():
         some = usable.arg_true().gather_every(int(usable.sum()) // zones.SAMPLE + 1)
-        for_utc = zones.zone_for_utc(words.rows(some, ["text"])["text"])
+        for_utc = zones.zone_for_utc(rows_at(words.parts(["text"]), some)["text"])
         local = zones.local_time(zone, for_utc)
         moment = zones.in_zone(for_utc if zone is None else zone)  # One clock, to compare rows on.
     named = zones.name_zones(rows["offset"].filter(usable), zone, for_utc)

@@ -1,13 +1,18 @@
 """Copy campaigns: groups of posts that are copies of each other, exact, edited or reworded."""
 
+from collections.abc import Iterable, Iterator
+
 import polars as pl
 
 from yeoron.discourse.bleu import compare, tokens_of
 from yeoron.discourse.candidates import candidate_pairs, wordings
 from yeoron.discourse.similarity import copy_chance
+from yeoron.spool import Spool, detached
 
 SMALLEST = 5
 """Posts in a campaign."""
+MOST_AT_ONCE = 500_000
+"""Wordings that are searched for near-copies together. Exact copies are found at any distance."""
 _EDITED_BLEU = 0.5
 _EDITED_OVERLAP = 0.25
 _REWORDED_CHANCE = 0.5
@@ -39,27 +44,63 @@ class _Groups:
 
 def find_campaigns(texts: pl.Series, reworded: bool = True) -> pl.Series:
     """Each post's campaign, numbered from 1 by size, or null. Without `reworded`, BLEU alone."""
-    posts = wordings(texts).to_frame().with_row_index("post").drop_nulls()
-    distinct = posts.group_by("wording", maintain_order=True).agg("post")
-    campaign = pl.repeat(None, len(texts), dtype=pl.Int64, eager=True).alias("campaign")
-    if distinct.is_empty():
-        return campaign
-    wording = distinct["wording"]
-    groups = _Groups(distinct["post"].list.len().to_list())
+    return find_copies([texts], reworded)["campaign"]
+
+
+def find_copies(parts: Iterable[pl.Series], reworded: bool = True) -> pl.DataFrame:
+    """For texts that come in parts: each one's `campaign`, and a number for its `wording`."""
+    met, numbers = Spool(), []
+    text = pl.col("text")
+    for texts in parts:
+        part = wordings(texts).to_frame("text")
+        part = part.with_columns(wording=pl.when(text.is_not_null()).then(text.hash()))
+        numbers.append(part.select("wording"))
+        met.add(part.drop_nulls().unique("wording", maintain_order=True))
+    posts = pl.concat(numbers)
+    distinct = posts.drop_nulls().group_by("wording", maintain_order=True).len("posts")
+    found = [pl.DataFrame(schema={"wording": pl.UInt64, "size": pl.Int64, "group": pl.Int64})]
+    start = 0
+    for block in _blocks(met):
+        own = distinct.slice(start, len(block)).with_columns(block)
+        found.append(_campaigns_in(own, reworded).with_columns(pl.col("group") + start))
+        start += len(block)
+    members = pl.concat(found, how="vertical_relaxed")
+    members = members.sort("size", "group", descending=[True, False])
+    members = members.select("wording", campaign=pl.col("group").rle_id().cast(pl.Int64) + 1)
+    return posts.join(members, "wording", "left", maintain_order="left")
+
+
+def _blocks(met: Spool) -> Iterator[pl.Series]:
+    """Each wording once, in order of appearance, in blocks that are searched one by one."""
+    is_new = pl.concat(met.parts(["wording"]))["wording"].is_first_distinct()
+    waiting, start = pl.Series("text", dtype=pl.String), 0
+    for part in met:
+        new = part.filter(is_new.slice(start, part.height))
+        waiting = pl.concat([waiting, (new if met.is_in_memory else detached(new))["text"]])
+        start += part.height
+        while len(waiting) >= MOST_AT_ONCE:
+            yield waiting.head(MOST_AT_ONCE)
+            waiting = waiting.slice(MOST_AT_ONCE)
+    if len(waiting):
+        yield waiting
+
+
+def _campaigns_in(block: pl.DataFrame, reworded: bool) -> pl.DataFrame:
+    """The wordings that are in a campaign, its `size`, and as `group` its first wording's place."""
+    wording = block["text"].rechunk()
+    groups = _Groups(block["posts"].to_list())
     pairs = candidate_pairs(wording)
     _join_edited(groups, wording, pairs.filter(pl.col("overlap") >= _EDITED_OVERLAP))
     if reworded:
         _join_reworded(groups, wording, pairs)
-    found = (
-        distinct.with_columns(group=groups.roots())
-        .filter(pl.col("post").list.len().sum().over("group") >= SMALLEST)
-        .filter(pl.col("wording").map_elements(_is_varied, pl.Boolean).any().over("group"))
-        .explode("post")
+    return (
+        block.with_columns(root=groups.roots(), place=pl.int_range(pl.len()))
+        .with_columns(size=pl.col("posts").sum().over("root"), group=pl.min("place").over("root"))
+        .filter(pl.col("size") >= SMALLEST)
+        .with_columns(varied=pl.col("text").map_elements(_is_varied, pl.Boolean))
+        .filter(pl.col("varied").any().over("group"))
+        .select("wording", "size", "group")
     )
-    order = found.group_by("group").agg(size=pl.len(), first=pl.col("post").min())
-    order = order.sort("size", "first", descending=[True, False]).with_row_index("number", 1)
-    found = found.join(order, "group")
-    return campaign.scatter(found["post"], found["number"])
 
 
 def _is_varied(wording: str) -> bool:

@@ -36,9 +36,9 @@ def scored_once(
     setting = current()
     blocks: list[tuple[np.ndarray, np.ndarray]] = []
     missing = np.arange(distinct.height)
-    if store := setting.store:
+    if setting:
         device = setting.cluster.device if setting.cluster else device_in_use()
-        shelf = store.shelf([yeoron.__version__, device, *key])
+        shelf = setting.store.shelf([yeoron.__version__, device, *key])
         digests = _digests(spelled)
         order = np.argsort(digests)  # Neighbours in this order share the store's pages.
         known, stored = shelf.get(digests[order])
@@ -46,9 +46,9 @@ def scored_once(
         missing = order[~known]
     chunks = _chunks(missing, spelled.str.len_bytes().to_numpy()[missing])
     with progress("Scoring", len(missing)) as advance:
-        fresh = spread(answer, (distinct[rows] for rows in chunks), threads=len(chunks) > 1)
+        fresh = spread(answer, (distinct[rows] for rows in chunks), networks=True)
         for answers, rows in zip(fresh, chunks, strict=True):
-            if store:
+            if setting:
                 shelf.put(digests[rows], answers)
             blocks.append((rows, answers))
             advance(len(rows))

@@ -23,15 +23,15 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Setting:
-    store: "Store | None" = None
-    cluster: "Cluster | None" = None
+    store: "Store"
+    cluster: "Cluster | None"
 
 
 _setting: ContextVar[Setting | None] = ContextVar("setting", default=None)
 
 
-def current() -> Setting:
-    return _setting.get() or Setting()
+def current() -> Setting | None:
+    return _setting.get()
 
 
 @contextmanager
@@ -44,6 +44,9 @@ def working(
     """
     from yeoron.engine.store import open_store
 
+    if (setting := current()) and not (store or ray or device):
+        yield setting
+        return
     with ExitStack() as stack:
         cluster = None
         if ray:
@@ -57,12 +60,15 @@ def working(
 
 
 def spread(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: bool = False
+    work: Callable[[Item], Result], items: Iterable[Item], networks: bool = False
 ) -> Iterator[Result]:
-    """`map`, on the cluster if there is one. There, `work` and the items must pickle."""
-    if cluster := current().cluster:
-        return cluster.map(work, items)
-    return _overlapped(work, items) if threads and pl.thread_pool_size() > 1 else map(work, items)
+    """`map`, on the cluster if there is one. There, `work` and the items must pickle.
+
+    `networks` says that the work runs a model, and so may want a GPU.
+    """
+    if (setting := current()) and setting.cluster:
+        return setting.cluster.map(work, items, networks)
+    return _overlapped(work, items) if networks and pl.thread_pool_size() > 1 else map(work, items)
 
 
 def _overlapped(work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[Result]:

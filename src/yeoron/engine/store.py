@@ -88,8 +88,15 @@ def open_store(path: Path | None) -> Iterator[Store]:
         if path and path.exists() and not _is_sound(path):
             log.warning(f"{path} is damaged, so every post is scored anew.")
             path.unlink()
+        is_new = path is not None and not path.exists()
         with closing(sqlite3.connect(path or "")) as database:
-            yield Store(database)
+            store = Store(database)
+            try:
+                yield store
+            finally:
+                if path and is_new and not store.added:
+                    database.close()
+                    path.unlink()
     except sqlite3.OperationalError as error:
         raise YeoronError(
             f"Cannot keep the scores in {path or 'the temporary folder'}: {error}. "

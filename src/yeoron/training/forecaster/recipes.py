@@ -20,6 +20,7 @@ from yeoron.training.forecaster.saving import load_network, save_network
 from yeoron.training.forecaster.sources import COLUMNS, source_weights, split_by_day
 from yeoron.training.forecaster.synthetic import synthetic_series
 from yeoron.training.loop import Schedule
+from yeoron.training.resuming import checkpoint_folder
 
 PRETRAINING_STEPS, FINE_TUNING_STEPS = 5000, 200
 LEAST_GAIN = 0.01
@@ -27,6 +28,13 @@ LEAST_GAIN = 0.01
 
 
 def pretrain(table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int) -> bool:
+    with checkpoint_folder(output, table, (steps, seed)) as folder:
+        return _pretrain(table, names, output, steps, seed, folder / "pretraining")
+
+
+def _pretrain(
+    table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int, checkpoint: Path
+) -> bool:
     """Learn on each source's earlier days, choose and calibrate on the rest, then learn on all."""
     steps = steps or PRETRAINING_STEPS
     rng, early = np.random.default_rng(seed), split_by_day(0.88)
@@ -35,8 +43,6 @@ def pretrain(table: pl.DataFrame, names: str, output: Path, steps: int | None, s
     network = Network(Shape.of(judge.inputs))
     mix = {"blends": 0.45, "synthetic": 0.15}
     schedule = Schedule(steps, 3e-3, max(steps // 10, 20), weight_decay=0.1, seed=seed)
-    run = f"{table.hash_rows().sum():x}-{steps}-{seed}"  # Only the same run is resumed.
-    checkpoint = output.resolve().with_name(f".{output.resolve().name}.{run}.checkpoint")
     teach(network, _pool(table.filter(early), names, mix, rng, steps), judge, schedule, checkpoint)
     widening = calibrate(network, judge)
     score = judge.score(network)
@@ -54,7 +60,6 @@ def pretrain(table: pl.DataFrame, names: str, output: Path, steps: int | None, s
     )
     settings = {"seen_until": str(table["ds"].max()), "steps": steps, "seed": seed}
     save_network(network, judge.inputs, output, settings, card)
-    checkpoint.unlink(missing_ok=True)
     log.info(f"Saved the model in {output}.")
     return True
 

@@ -1,0 +1,60 @@
+"""The work of `yeoron score`: one file to another, a part at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from yeoron.corpus.tables import read_parts, text_fields_by_part
+from yeoron.engine import working
+from yeoron.output import check_writable, write_table
+from yeoron.progress import progress
+from yeoron.sentiment.scoring import ToneReader, add_columns
+from yeoron.spool import Spool
+
+
+def save_scores(
+    file: Path,
+    output: Path,
+    *,
+    target: str | None = None,
+    labels: Path | None = None,
+    text_column: str | None = None,
+    ray: str | None = None,
+    device: str | None = None,
+    **tone: Any,
+) -> None:
+    """Write what `score` returns, without holding a large file in memory."""
+    check_writable(output, [file, labels] if labels else [file])
+    reader = ToneReader(**tone)
+    with working(ray=ray, device=device):
+        table = Spool(read_parts(file))
+        fields = text_fields_by_part(table, text_column, file)
+        if target is None and labels is None:
+            write_table(_with_tones(table, fields, reader), output)
+        else:
+            write_table(_assessed(table, fields, target=target, labels=labels, **tone), output)
+
+
+def _with_tones(
+    table: Spool, fields: Iterator[pl.DataFrame], reader: ToneReader
+) -> Iterator[pl.DataFrame]:
+    with progress("Scoring", table.height * (not table.is_in_memory)) as advance:
+        for part, found in zip(table, fields, strict=True):
+            readable = reader.can_read(found["text"])
+            yield add_columns(part, reader.scores(found["text"].filter(readable)), readable)
+            advance(part.height)
+
+
+def _assessed(
+    table: Spool, fields: Iterator[pl.DataFrame], **options: Any
+) -> Iterator[pl.DataFrame]:
+    from yeoron.stance.assessment import assess_parts
+
+    scores, start = assess_parts(Spool(fields).parts, **options).scored(), 0
+    for part in table:
+        yield add_columns(
+            part, scores.slice(start, part.height), pl.repeat(True, part.height, eager=True)
+        )
+        start += part.height
