@@ -1,5 +1,6 @@
 """Writing tables, so that a failed write loses nothing and users' text stays text."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -90,13 +91,15 @@ def write_workbook(
     path = Path(path)
     tables = {name: _for_excel(table, path) for name, table in sheets.items()}
     options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with replacing(path) as draft, draft.open("wb") as file:
+    packed = io.BytesIO()  # A zip that fails half-way complains again when it is collected.
+    with replacing(path) as draft:
         try:
-            with Workbook(file, options) as book:
+            with Workbook(packed, options) as book:
                 for name, table in tables.items():
                     _write_sheet(book, name, table, prepare)
         except FileCreateError as error:
             raise OSError(error) from error
+        draft.write_bytes(packed.getbuffer())
 
 
 @contextmanager

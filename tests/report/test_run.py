@@ -13,7 +13,7 @@ from yeoron.run_folder import FILES
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def page_of(folder):

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import yeoron.report
+from yeoron.analysis.figures import number_of
 from yeoron.analysis.shifts import explain
 from yeoron.analysis.voices import other_counts
 from yeoron.discourse.quotes import Quoter
@@ -37,7 +38,8 @@ def shift_of(posts):
         for side in posts.partition_by("date")
     )
     point = TurningPoint(DAY, DAY - timedelta(1), DAY, before, after)
-    return explain(point, posts, STANCE, Quoter("stance"))
+    figures = posts.with_columns(number_of(name) for name in {"title"} & set(posts.columns))
+    return explain(point, figures.lazy(), posts, STANCE, Quoter("stance"))
 
 
 def test_a_shift_that_one_article_made_does_not_survive():

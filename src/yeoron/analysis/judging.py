@@ -18,7 +18,7 @@ from yeoron.stance import STANCE, Assessment, Correction, assess, labelled_targe
 
 def assess_parts(parts: Any, **options: Any) -> Assessment:
     found = assess(pl.concat(parts()), text_column="text", **options)
-    return replace(found, posts=found.posts.drop("text", "title", "kind"))
+    return replace(found, posts=found.posts.drop("text", "title", "kind", strict=False))
 
 
 @dataclass(frozen=True)
@@ -78,12 +78,10 @@ def judge(
 
 
 def _texts(corpus: Corpus, chosen: pl.Series | None) -> Iterator[pl.DataFrame]:
-    title = pl.col("title").fill_null("") if "title" in corpus.columns else pl.lit("")
     start = 0
     for part in corpus.parts("text", "title", "kind"):
-        own = part if chosen is None else part.filter(chosen.slice(start, part.height))
+        yield part if chosen is None else part.filter(chosen.slice(start, part.height))
         start += part.height
-        yield own.select("text", title=title, kind="kind")
 
 
 def _compact(scores: pl.DataFrame, corrections: dict[str, Any]) -> pl.DataFrame:

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from yeoron.cli.model_options import Binary, Model
-from yeoron.cli.options import Output, TextColumn
+from yeoron.cli.model_options import Binary, Lexicon, Model
+from yeoron.cli.options import Device, Output, Ray, TextColumn
 from yeoron.cli.stance_options import Labels, Target
 
 
@@ -14,15 +14,14 @@ def command(
     target: Target = None,
     labels: Labels = None,
     model: Model = None,
+    lexicon: Lexicon = None,
     binary: Binary = False,
     text_column: TextColumn = None,
+    ray: Ray = None,
+    device: Device = None,
 ) -> None:
     """Add each row's tone, and with --target its stance, to a table."""
-    from yeoron.output import check_writable, write_table
-    from yeoron.sentiment import score
+    given = dict(locals())
+    from yeoron.sentiment.saving import save_scores
 
-    check_writable(output, [file, labels] if labels else [file])
-    scored = score(
-        file, target=target, labels=labels, model=model, binary=binary, text_column=text_column
-    )
-    write_table(scored, output)
+    save_scores(**given)

@@ -1,12 +1,15 @@
 """Copy campaigns: groups of posts that are copies of each other, exact, edited or reworded."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
+import numpy as np
 import polars as pl
 
 from yeoron.discourse.bleu import compare, tokens_of
 from yeoron.discourse.candidates import candidate_pairs, wordings
-from yeoron.discourse.similarity import copy_chance
+from yeoron.discourse.similarity import copy_chance, encoder_version, open_similarity_model
+from yeoron.engine import scored_once
 from yeoron.spool import Spool, detached
 
 SMALLEST = 5
@@ -134,11 +137,18 @@ def _join_reworded(groups: _Groups, wording: pl.Series, pairs: pl.DataFrame) -> 
     for pair in between:
         at_most.join(*pair)
     hopeful = [pair for pair in between if at_most.posts[at_most.root(pair[0])] >= SMALLEST]
-    matches = {
-        (first, second): match
-        for first, second in hopeful[:_MOST_REWORDED_PAIRS]
-        if (match := compare(wording[first], wording[second])).beyond_stock_phrase
-    }
-    for pair, chance in zip(matches, copy_chance(list(matches.values())), strict=True):
-        if chance >= _REWORDED_CHANCE:
-            groups.join(*pair)
+    if not (hopeful := hopeful[:_MOST_REWORDED_PAIRS]):
+        return
+    first, second = (wording.gather(list(end)) for end in zip(*hopeful, strict=True))
+    key = ["similarity", open_similarity_model().version, encoder_version()]
+    chances = scored_once(_chances, pl.DataFrame({"first": first, "second": second}), key)
+    for pair in compress(hopeful, chances >= _REWORDED_CHANCE):
+        groups.join(*pair)
+
+
+def _chances(pairs: pl.DataFrame) -> np.ndarray:
+    matches = [compare(*pair) for pair in pairs.iter_rows()]
+    alike = [match.beyond_stock_phrase for match in matches]
+    chances = np.zeros(len(matches))
+    chances[alike] = copy_chance(list(compress(matches, alike)))
+    return chances

@@ -36,10 +36,9 @@ def features_of(matches: list[Match]) -> tuple[np.ndarray, np.ndarray]:
     from yeoron.sentiment import embed
 
     texts = pl.Series([text for match in matches for text in match.texts])
-    distinct = texts.unique().sort()
-    states = embed(distinct)
+    states = embed(texts)
     states = states / np.linalg.norm(states, axis=1, keepdims=True)
-    first, second = states[distinct.search_sorted(texts).to_numpy().reshape(-1, 2).T]
+    first, second = states[::2], states[1::2]
     shared = np.array([match.shared for match in matches], dtype=float)
     lengths = np.sort([match.lengths for match in matches], axis=1)
     korean = [[not match.texts[0].isascii()] for match in matches]

@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 import re
+import secrets
 import site
 import socket
 import tempfile
@@ -96,8 +97,8 @@ def joining(address: str | bool, device: str | None) -> Iterator[Cluster]:
             raise YeoronError("--ray needs the `ray` extra: pip install '.[ray]'.") from None
         if not ray.is_initialized():
             logging.getLogger("ray.data").setLevel(logging.ERROR)
-            stack.callback(ray.shutdown)
             _start(stack) if address == LOCAL else _connect(address)
+            stack.callback(ray.shutdown)
         resources = ray.cluster_resources()
         if on_gpus and not resources.get("GPU"):
             raise YeoronError("--device cuda: the Ray cluster has no GPU. Give --device cpu.")
@@ -113,9 +114,13 @@ def _start(stack: ExitStack) -> None:
     # with usage statistics off.
     home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     (home / "ray_bootstrap_config.yaml").write_text("{}")
+    (home / ".ray").mkdir()
+    (home / ".ray" / "auth_token").write_text(secrets.token_hex())  # Keeps other users out.
     private = {"HOME": str(home), "USERPROFILE": str(home), "PYTHONUSERBASE": site.getuserbase()}
-    stack.enter_context(_environment(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
-    ray._private.ray_constants.ENABLE_RAY_CLUSTER = False  # That variable is read on import.
+    stack.enter_context(_environment(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_MODE="token"))
+    constants = ray._private.ray_constants  # The first variable was read when Ray was imported.
+    stack.callback(setattr, constants, "ENABLE_RAY_CLUSTER", constants.ENABLE_RAY_CLUSTER)
+    constants.ENABLE_RAY_CLUSTER = False
     with _environment(**private):
         ray.init(LOCAL, num_cpus=pl.thread_pool_size(), include_dashboard=False, **_QUIET)
 

@@ -18,13 +18,17 @@ _ROW_BYTES = 30
 
 
 def scored_once(
-    answer: Callable[[pl.DataFrame], np.ndarray], inputs: pl.DataFrame, key: Sequence[object]
+    answer: Callable[[pl.DataFrame], np.ndarray],
+    inputs: pl.DataFrame,
+    key: Sequence[object],
+    networks: bool = True,
 ) -> np.ndarray:
     """`answer(inputs)`, worked out only for the rows that were not met before.
 
     Rows are the same if their text columns are, so any other column must follow from those. `key`
     names all else that the answers depend on, such as the models' versions and the target. A row's
-    answer must not depend on the other rows, and `inputs` must have a row.
+    answer must not depend on the other rows, and `inputs` must have a row. Without
+    `networks`, `answer` runs on one thread at a time and is given no GPU.
     """
     joined = pl.concat_str(cs.string().fill_null("\x01"), separator="\0").alias("row")
     same = inputs.select(joined).with_row_index("index")
@@ -46,7 +50,7 @@ def scored_once(
         missing = order[~known]
     chunks = _chunks(missing, spelled.str.len_bytes().to_numpy()[missing])
     with progress("Scoring", len(missing)) as advance:
-        fresh = spread(answer, (distinct[rows] for rows in chunks), networks=True)
+        fresh = spread(answer, (distinct[rows] for rows in chunks), networks)
         for answers, rows in zip(fresh, chunks, strict=True):
             if setting:
                 shelf.put(digests[rows], answers)

@@ -10,7 +10,7 @@ from yeoron.corpus.tables import read_parts, text_fields_by_part
 from yeoron.engine import working
 from yeoron.output import check_writable, write_table
 from yeoron.progress import progress
-from yeoron.sentiment.scoring import ToneReader, add_columns
+from yeoron.sentiment.scoring import ToneReader, add_columns, check_lexicon
 from yeoron.spool import Spool
 
 
@@ -21,13 +21,15 @@ def save_scores(
     target: str | None = None,
     labels: Path | None = None,
     text_column: str | None = None,
+    lexicon: Path | None = None,
     ray: str | None = None,
     device: str | None = None,
     **tone: Any,
 ) -> None:
     """Write what `score` returns, without holding a large file in memory."""
-    check_writable(output, [file, labels] if labels else [file])
-    reader = ToneReader(**tone)
+    check_writable(output, [given for given in (file, labels, lexicon) if given])
+    check_lexicon(lexicon, target, labels)
+    reader = ToneReader(lexicon=lexicon, **tone)
     with working(ray=ray, device=device):
         table = Spool(read_parts(file))
         fields = text_fields_by_part(table, text_column, file)
@@ -50,7 +52,7 @@ def _with_tones(
 def _assessed(
     table: Spool, fields: Iterator[pl.DataFrame], **options: Any
 ) -> Iterator[pl.DataFrame]:
-    from yeoron.stance.assessment import assess_parts
+    from yeoron.analysis.judging import assess_parts
 
     scores, start = assess_parts(Spool(fields).parts, **options).scored(), 0
     for part in table:

@@ -92,7 +92,8 @@ def find_top(head: Sequence[Row]) -> tuple[int, bool]:
 def known_names(row: Row) -> int:
     """How many of a row's cells are well-known column names."""
     short = (cell for cell in row if cell and len(cell) < 30 and not cell[0].isdigit())
-    known = len(names.KNOWN.intersection(map(names.key, short)))
+    usual = names.KNOWN if len(row) > 1 else names.KNOWN_ALONE
+    known = len(usual.intersection(map(names.key, short)))
     return known if known and not (_is_note(cells := _filled(row)) or _has_date(cells)) else 0
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from yeoron.corpus import find_column, read_table
+from yeoron.device import training_device
 from yeoron.errors import YeoronError
 from yeoron.forecasting.table import KINDS, read_series, series_in
 from yeoron.model_folder import check_destination
@@ -22,6 +23,7 @@ def train_forecaster(
     from_scratch: bool = False,
     steps: int | None = None,
     seed: int = 0,
+    device: str | None = None,
 ) -> bool:
     """Train on tables of series, and say whether a model was written to `output`.
 
@@ -33,12 +35,15 @@ def train_forecaster(
     if (steps is not None and steps < 1) or seed < 0:
         raise YeoronError("--steps must be at least 1, and --seed at least 0.")
     check_destination(output)
+    device = training_device(device)
     tables = [_read(Path(file), kind) for file in dict.fromkeys(files)]
     if len(tables) > 1:  # Two files may each have a series called `posts`.
         tables = [t.with_columns(pl.col("unique_id") + f" ({i})") for i, t in enumerate(tables, 1)]
     table = from_collection(pl.concat(tables))
     names = ", ".join(Path(file).name for file in files)
-    return (pretrain if from_scratch else fine_tune)(table, names, Path(output), steps, seed)
+    return (pretrain if from_scratch else fine_tune)(
+        table, names, Path(output), steps, seed, device
+    )
 
 
 def _read(file: Path, kind: str | None) -> pl.DataFrame:

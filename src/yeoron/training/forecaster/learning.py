@@ -1,5 +1,6 @@
 """What the network is taught by, and what it is judged by."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -41,9 +42,15 @@ def _in_own_units(values: Tensor, scale: Scale) -> Tensor:
     return torch.where(is_share > 0, (centre + apart).sigmoid(), apart.exp())
 
 
+def _answers(network: Network, inputs: Iterable[Tensor]) -> list[Tensor]:
+    """Only the network runs on a GPU. The losses are cheap, and stay on the processor."""
+    device = network.daily.weight.device
+    return [answer.cpu() for answer in network(*(x.to(device) for x in inputs))]
+
+
 def training_loss(network: Network, examples: Examples) -> Tensor:
     inputs, days, mean, scale = examples.tensors()
-    daily, average, _ = network(**inputs)
+    daily, average, _ = _answers(network, inputs.values())
     weights = (~days.isnan() * _LEAD_WEIGHTS)[..., None]
     weights, days = weights / weights.sum(1, keepdim=True), days.nan_to_num()[..., None]
     scaled = (_pinball(daily, days, LEVELS) * weights).sum(1)
@@ -70,7 +77,7 @@ class Judge:
     def quantiles(self, network: Network) -> Floats:
         with torch.no_grad():
             pieces = zip(*(x.split(BATCH) for x in self.inputs.values()), strict=True)
-            daily = torch.cat([network(*piece)[0] for piece in pieces])
+            daily = torch.cat([_answers(network, piece)[0] for piece in pieces])
         return self.scale.snap(self.scale.invert(np.sort(daily[:, :FORTNIGHT].numpy())))
 
     def log_ratios(self, network: Network) -> Floats:

@@ -101,7 +101,7 @@ class Network(nn.Module):
             weeks, attention = layer(weeks, mask.to(weeks.dtype), kept)
             attended.append(attention[:, :, -AHEAD : 2 - AHEAD, :WEEKS].detach().sum((1, 2)))
         on_past = attended[0] + attended[1] + attended[2] + 1e-12 * (1 - unseen)
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(weeks.device.type, enabled=False):
             weeks = weeks.float()
             daily = self.daily(weeks).reshape(-1, FUTURE, len(LEVELS))
             centre = self.shortcut(summary)

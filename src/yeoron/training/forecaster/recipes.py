@@ -27,20 +27,28 @@ LEAST_GAIN = 0.01
 """A smaller win on a few held-out weeks is luck."""
 
 
-def pretrain(table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int) -> bool:
+def pretrain(
+    table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int, device: str
+) -> bool:
     with checkpoint_folder(output, table, (steps, seed)) as folder:
-        return _pretrain(table, names, output, steps, seed, folder / "pretraining")
+        return _pretrain(table, names, output, steps, seed, device, folder / "pretraining")
 
 
 def _pretrain(
-    table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int, checkpoint: Path
+    table: pl.DataFrame,
+    names: str,
+    output: Path,
+    steps: int | None,
+    seed: int,
+    device: str,
+    checkpoint: Path,
 ) -> bool:
     """Learn on each source's earlier days, choose and calibrate on the rest, then learn on all."""
     steps = steps or PRETRAINING_STEPS
     rng, early = np.random.default_rng(seed), split_by_day(0.88)
     judge = _judge(table, ~early, names, rng, min(6000, 200 + steps), shorten=True)
     torch.manual_seed(seed)
-    network = Network(Shape.of(judge.inputs))
+    network = Network(Shape.of(judge.inputs)).to(device)
     mix = {"blends": 0.45, "synthetic": 0.15}
     schedule = Schedule(steps, 3e-3, max(steps // 10, 20), weight_decay=0.1, seed=seed)
     teach(network, _pool(table.filter(early), names, mix, rng, steps), judge, schedule, checkpoint)
@@ -64,7 +72,9 @@ def _pretrain(
     return True
 
 
-def fine_tune(table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int) -> bool:
+def fine_tune(
+    table: pl.DataFrame, names: str, output: Path, steps: int | None, seed: int, device: str
+) -> bool:
     """Learn on the first 70% of days, stop by the next 15%, and let the last 15% decide."""
     steps = steps or FINE_TUNING_STEPS
     table = table.with_columns(source=pl.lit("own"))  # One calendar, so one cut for all series.
@@ -75,7 +85,7 @@ def fine_tune(table: pl.DataFrame, names: str, output: Path, steps: int | None, 
     dev = _judge(marked, ~pl.col("early"), names, rng, 600)
     final = _judge(table, ~seen, names, rng, 1500)
     shipped = open_forecaster().folder
-    network = load_network(shipped)
+    network = load_network(shipped).to(device)
     before = final.score(network)
     pool = _pool(table.filter(early), names, {"synthetic": 0.2}, rng, steps)
     teach(network, pool, dev, Schedule(steps, 5e-4, min(steps, 25), patience=3, seed=seed))

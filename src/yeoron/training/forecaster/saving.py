@@ -17,6 +17,7 @@ from yeoron.training.forecaster.network import Network, Shape
 def save_network(
     network: Network, inputs: dict[str, Tensor], path: Path, settings: dict[str, Any], card: str
 ) -> None:
+    network = network.cpu()
     outputs = ["daily", "average", "attention"]
     with saving_model(path, KIND, {"shape": asdict(network.shape), **settings}) as folder:
         (folder / "weights.safetensors").write_bytes(save(network.state_dict()))
