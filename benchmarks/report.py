@@ -16,7 +16,7 @@ import numpy as np
 
 import yeoron
 from yeoron.analysis import judging
-from yeoron.stance import assess
+from yeoron.stance.assessment import assess_parts
 
 PEER, PEER_POSTS = "FacebookAI/xlm-roberta-base", 3_000
 
@@ -35,12 +35,12 @@ def timed_run(stream, folder):
 
     def score(*arguments, **options):
         started = clocks()
-        scored = assess(*arguments, **options)
+        scored = assess_parts(*arguments, **options)
         scoring.append(clocks() - started)
         return scored
 
     started = clocks()
-    with patch.object(judging, "assess", score):
+    with patch.object(judging, "assess_parts", score):
         posts = yeoron.analyze(stream, folder).posts
     return posts, clocks() - started, sum(scoring)
 

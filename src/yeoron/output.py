@@ -31,8 +31,14 @@ def check_writable(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     path = Path(path)
     if path.suffix.lower() not in _SUFFIXES:
         raise YeoronError(f"{path}: end the output's name in one of {', '.join(_SUFFIXES)}.")
+    check_place(path, inputs)
+
+
+def check_place(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
+    """The same for a file of any kind."""
+    path = Path(path)
     if path.is_dir():
-        raise YeoronError(f"{path} is a folder. Name a file, such as {path / 'posts.csv'}.")
+        raise YeoronError(f"{path} is a folder. Name a file.")
     if path.exists() and any(Path(file).exists() and path.samefile(file) for file in inputs):
         raise YeoronError(f"{path} is also an input, and would be lost. Choose another output.")
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))

@@ -3,6 +3,7 @@
 import polars as pl
 
 from yeoron.analysis.figures import with_words
+from yeoron.analysis.posts import SHARED_NAME
 from yeoron.corpus import Corpus
 from yeoron.series.scale import Scale
 from yeoron.series.shares import shares
@@ -12,7 +13,7 @@ def tells_authors_apart(posts: pl.DataFrame) -> bool:
     """False where most names are missing, or masked as portals do: `abcd****` is many people."""
     if "author" not in posts.columns:
         return False
-    unclear = posts["author"].str.contains(r"(?i)\*|^(?:익명|ㅇㅇ|anonymous)").fill_null(True)
+    unclear = posts["author"].str.contains(SHARED_NAME).fill_null(True)
     return unclear.sum() * 2 < posts.height
 
 

@@ -24,6 +24,10 @@ def figures_of(corpus: Corpus, topics: list[Topic]) -> pl.DataFrame:
     A `title` is a number. So is an `author`, from 1 in order of appearance, since a hash of a name
     could be guessed back.
     """
+    # News is left out: papers print the same wire story without campaigning.
+    counted = (pl.col("kind") == "post") | corpus.is_all_news
+    texts = (part.select(pl.when(counted).then("text")) for part in corpus.parts("text", "kind"))
+    copies = find_copies(part["text"] for part in texts)
     short = {
         "date": pl.col("date"),
         "kind": pl.col("kind").cast(Kind),
@@ -43,10 +47,7 @@ def figures_of(corpus: Corpus, topics: list[Topic]) -> pl.DataFrame:
     if "author" in short:
         first = pl.when(pl.col("author").is_not_null()).then(pl.col("post").first().over("author"))
         figures = figures.with_columns(author=first.rank("dense"))
-    # News is left out: papers print the same wire story without campaigning.
-    counted = (pl.col("kind") == "post") | (figures["kind"] == "news").all()
-    texts = (part.select(pl.when(counted).then("text")) for part in corpus.parts("text", "kind"))
-    return figures.hstack(find_copies(part["text"] for part in texts))
+    return figures.hstack(copies)
 
 
 def about(topic: Topic) -> str:

@@ -13,12 +13,8 @@ from yeoron.corpus import Corpus
 from yeoron.corpus.names import key
 from yeoron.errors import YeoronError
 from yeoron.series.scale import TONE, Scale
-from yeoron.stance import STANCE, Assessment, Correction, assess, labelled_targets
-
-
-def assess_parts(parts: Any, **options: Any) -> Assessment:
-    found = assess(pl.concat(parts()), text_column="text", **options)
-    return replace(found, posts=found.posts.drop("text", "title", "kind", strict=False))
+from yeoron.stance import STANCE, Correction, labelled_targets
+from yeoron.stance.assessment import assess_parts
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ import polars.selectors as cs
 
 from yeoron.corpus import Corpus
 
+SHARED_NAME = r"(?i)\*|^(?:익명|ㅇㅇ|anonymous)"
+"""A name that many people go by. Its pseudonym ends in `*`, so that it is still known for one."""
+
 
 @dataclass(frozen=True)
 class ScoredPosts:
@@ -28,7 +31,10 @@ class ScoredPosts:
     def _without_authors(self, part: pl.DataFrame, rows: slice) -> pl.DataFrame:
         """A post's address often spells out its author, so addresses go too, but those of news."""
         if self.authors is not None:
-            part = part.with_columns(author="author-" + self.authors[rows].cast(pl.String))
+            mark = pl.when(pl.col("author").str.contains(SHARED_NAME)).then(pl.lit("*"))
+            part = part.with_columns(
+                author=pl.format("author-{}{}", self.authors[rows], mark.otherwise(pl.lit("")))
+            )
         return part.with_columns(
             pl.when((pl.col("kind") == "news") | ~pl.col(name).str.contains("/")).then(name)
             for name in ("id", "url")

@@ -63,6 +63,10 @@ class Corpus:
         return _with_files(tables, self.choices)["file"].unique(maintain_order=True)
 
     @property
+    def is_all_news(self) -> bool:
+        return bool((self._rows["kind"].filter(self._rows["used"]) == "news").all())
+
+    @property
     def rows_read(self) -> int:
         return sum(choice["rows"] for choice in self.choices)
 

@@ -52,7 +52,7 @@ def _with_tones(
 def _assessed(
     table: Spool, fields: Iterator[pl.DataFrame], **options: Any
 ) -> Iterator[pl.DataFrame]:
-    from yeoron.analysis.judging import assess_parts
+    from yeoron.stance.assessment import assess_parts
 
     scores, start = assess_parts(Spool(fields).parts, **options).scored(), 0
     for part in table:

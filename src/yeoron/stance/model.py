@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 
 from yeoron.corpus.language import is_korean
-from yeoron.model_folder import SHIPPED, ModelFolder, open_model
+from yeoron.model_folder import SHIPPED, ModelFolder, Portable, open_model
 from yeoron.sentiment import embed
 from yeoron.series.scale import Scale
 from yeoron.stance.adapting import Evidence, Read
@@ -79,9 +79,9 @@ class Language:
         return logits[:, [1, 0, 2]] if turned else logits, values
 
 
-class StanceModel:
+class StanceModel(Portable):
     def __init__(self, folder: ModelFolder) -> None:
-        self._settings = folder.settings
+        self.folder, self._settings = folder, folder.settings
         self._languages = {
             name: Language(words, load_file(folder.path / f"{name}.safetensors"))
             for name, words in folder.settings["words"].items()

@@ -32,11 +32,16 @@ def texts_and_titles(table: pl.DataFrame, text_column: str | None, name: object)
     return found.select("text", title=title, kind="kind")
 
 
+def as_matched(*names: str) -> pl.Expr:
+    """Spreadsheets change line ends and spaces."""
+    return pl.col(names).str.head(2_000).str.replace_all(r"\s", "")
+
+
 def find_labelled(posts: pl.DataFrame, labelled: pl.DataFrame) -> pl.Series:
     """The row in `posts` of each labelled row, or null. No post is given out twice."""
-    # Spreadsheets change line ends and spaces, and a file of labels may have no headlines.
+    # A file of labels may have no headlines.
     names = ["text", "title"] if (labelled["title"] != "").any() else ["text"]
-    keys = pl.col(names).str.head(2_000).str.replace_all(r"\s", "")
+    keys = as_matched(*names)
     copy = pl.int_range(pl.len()).over(names)
     wanted = labelled.select(keys).with_columns(copy=copy)
     offered = posts.select(keys).with_row_index("post").join(wanted, names, "semi").sort("post")
