@@ -59,6 +59,8 @@ class Findings:
     events: pl.DataFrame
     sides: list[voices.Side]
     themes: list[voices.Theme]
+    ratings: pl.DataFrame
+    """The tones of sentences at each rating, where the posts have ratings."""
     campaigns: pl.DataFrame
     counts: pl.DataFrame
     """Shares by `group`, as are `sources` and `topics`."""
@@ -105,6 +107,7 @@ class Findings:
             "ways_to_count": self.counts,
             "sources": self.sources,
             "tone_by_stance": self.tones,
+            "ratings": self.ratings,
             "topics": self.topics,
             "topic_days": pl.concat(topic_days or [pl.DataFrame()], how="diagonal"),
         }
@@ -156,7 +159,7 @@ def find(
         by_stance = shares(figures, tone, alike, by=scale.column).drop_nulls(scale.column)
         by_stance = by_stance.rename({scale.column: "group"}).cast({"group": pl.String})
         tones = pl.concat([every, by_stance.sort("group")])
-    quoter = Quoter(scale.column)
+    quoter = Quoter(scale.column, voices.sentence_judge(lead.target, model))
     return Findings(
         scale=scale,
         target=lead.target,
@@ -175,6 +178,7 @@ def find(
             for point in find_turning_points(daily, scale)
         ],
         events=events,
+        ratings=voices.tones_by_rating(posts, model),
         sides=voices.sides_of(posts, scale, quoter),
         themes=voices.themes_of(solid_posts, scale, correlation, recent.start, quoter)
         if recent

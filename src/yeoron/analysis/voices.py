@@ -1,19 +1,28 @@
 """What is said, by whom and how often: sides, themes and copy campaigns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from yeoron.discourse.candidates import wordings
-from yeoron.discourse.quotes import Quoter
+from yeoron.discourse.excerpts import with_leans
+from yeoron.discourse.quotes import Judge, Quoter
 from yeoron.discourse.terms import distinctive_terms
 from yeoron.discourse.themes import find_themes
+from yeoron.progress import log
+from yeoron.sentiment import by_segment, score
+from yeoron.sentiment.model import load_tone_model
+from yeoron.sentiment.segments import split
 from yeoron.series.scale import Scale
 from yeoron.series.shares import shares
 
 _TREND_STEPS = 24
+_BYTES_A_RATING = 40_000
+"""About 500 sentences, which give a share to within five points."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,8 @@ class Side:
     label: str
     words: list[str]
     quotes: pl.DataFrame
+    points: pl.DataFrame
+    """Its strongest sentences."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,50 @@ class Theme:
     quotes: pl.DataFrame
 
 
+def sentence_judge(target: str | None, model: str | Path | None) -> Judge:
+    """Reads posts sentence by sentence: for stance on `target`, or else for tone."""
+    tone_model = load_tone_model(model)
+
+    def tones(posts: pl.DataFrame) -> pl.DataFrame:
+        found = with_leans(
+            by_segment.read_segments(tone_model, posts["text"], posts["text"].is_not_null())
+        )
+        return found.select("number", "text", "label", "p_negative", "p_positive")
+
+    def stances(posts: pl.DataFrame) -> pl.DataFrame:
+        found = split(posts["text"])
+        asked = posts[found["number"]].select("^title$", text=found["text"])
+        with _without_notes():  # They were given once, for the posts.
+            scored = score(asked, target=target, text_column="text")
+        return found.select("number", "text").hstack(
+            scored.select("stance", pl.col("p_favor", "p_against").fill_null(0))
+        )
+
+    return tones if target is None else stances
+
+
+@contextmanager
+def _without_notes() -> Iterator[None]:
+    was_off, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_off
+
+
+def tones_by_rating(posts: pl.DataFrame, model: str | Path | None) -> pl.DataFrame:
+    """The tones of the sentences of some posts at each rating; empty without ratings."""
+    if "rating" not in posts.columns or posts["rating"].drop_nulls().n_unique() < 2:
+        return pl.DataFrame()
+    rated = posts.select("text", by_segment.rating_steps(posts["rating"])).drop_nulls()
+    size = pl.col("text").str.len_bytes()
+    drawn = rated.sample(fraction=1, shuffle=True, seed=0).filter(
+        (size.cum_sum() - size < _BYTES_A_RATING).over("rating")
+    )
+    with _without_notes():
+        return by_segment.tones_by_rating(by_segment.sentences(drawn, model=model))
+
+
 def sides_of(posts: pl.DataFrame, scale: Scale, quoter: Quoter) -> list[Side]:
     posts = posts.filter(pl.col("campaign").is_null())
     sides = []
@@ -43,7 +98,8 @@ def sides_of(posts: pl.DataFrame, scale: Scale, quoter: Quoter) -> list[Side]:
         others = posts.select("terms", scale.column).filter(pl.col(scale.column) != label)
         words = distinctive_terms(own["terms"], others["terms"], 8)
         if own.height:
-            sides.append(Side(label, words, quoter.quote(own, label, 2, words)))
+            quotes = quoter.quote(own, label, 2, words)
+            sides.append(Side(label, words, quotes, quoter.points(posts, label, 3, words)))
     return sides
 
 
@@ -75,46 +131,3 @@ def themes_of(
             for row in tones.filter(theme=number).to_dicts()
         ]
     return themes
-
-
-def tells_authors_apart(posts: pl.DataFrame) -> bool:
-    """False where most names are missing, or masked as portals do: `abcd****` is many people."""
-    if "author" not in posts.columns:
-        return False
-    unclear = posts["author"].str.contains(r"(?i)\*|^(?:익명|ㅇㅇ|anonymous)").fill_null(True)
-    return unclear.sum() * 2 < posts.height
-
-
-def campaign_table(posts: pl.DataFrame, scale: Scale) -> pl.DataFrame:
-    """One row a campaign, with its earliest post."""
-    authors = pl.col("author").n_unique() if tells_authors_apart(posts) else pl.lit(None, pl.Int64)
-    copies = posts.drop_nulls("campaign")
-    return (
-        copies.with_columns(wordings(copies["text"]))
-        .sort("date", maintain_order=True)
-        .group_by("campaign")
-        .agg(
-            pl.len().alias("posts"),
-            pl.col("wording").n_unique().alias("wordings"),
-            authors.alias("authors"),
-            pl.col("date").last().alias("last_date"),
-            pl.col("date", "text", scale.column, "file", "row", "^sheet$").first(),
-        )
-        .sort("campaign")
-    )
-
-
-def other_counts(posts: pl.DataFrame, scale: Scale, correlation: dict[str, float]) -> pl.DataFrame:
-    """The whole period's shares, counted in each way that the posts allow."""
-    weights = {"all": pl.lit(1)}
-    if posts["campaign"].count():
-        weights["without_campaigns"] = pl.col("campaign").is_null()
-    if tells_authors_apart(posts):
-        own_posts = pl.col(scale.column).count().over("author")
-        weights["by_author"] = pl.when(pl.col("author").is_null()).then(1).otherwise(1 / own_posts)
-    if "likes" in posts.columns and posts["likes"].sum() > 0:
-        weights["by_likes"] = 1 + pl.col("likes").fill_null(0).clip(0)
-    return pl.concat(
-        shares(posts, scale, correlation, weight=weight).with_columns(group=pl.lit(name))
-        for name, weight in weights.items()
-    )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from yeoron.cli.model_options import Epochs, LearningRate, MaxTokens, ModelOutput, Seed
-from yeoron.cli.options import TextColumn
+from yeoron.cli.options import Device, TextColumn
 
 
 def command(
@@ -27,6 +27,7 @@ def command(
     max_tokens: MaxTokens = 128,
     seed: Seed = 0,
     text_column: TextColumn = None,
+    device: Device = None,
 ) -> None:
     """Pre-train a network on unlabelled posts, for `yeoron train --base`."""
     from yeoron.training.adapting import adapt
@@ -41,5 +42,6 @@ def command(
         max_tokens=max_tokens,
         seed=seed,
         text_column=text_column,
+        device=device,
     )
     print(f"Held-out loss went from {before:.3f} to {after:.3f}. Saved {output}.")

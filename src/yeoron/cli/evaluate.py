@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
-from yeoron.cli.model_options import LabelColumn, LabelMap, Model, pairs
+from yeoron.cli.model_options import LabelColumn, LabelMap, Lexicon, Model, pairs
 from yeoron.cli.options import TextColumn
 
 
 def command(
     file: Annotated[Path, typer.Argument(help="A table of texts and their labels.")],
     model: Model = None,
+    lexicon: Lexicon = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="Also write the figures as .csv, .parquet or .xlsx."),
@@ -23,10 +24,11 @@ def command(
     from yeoron.sentiment import evaluate
 
     if output:
-        check_writable(output, [file])
+        check_writable(output, [file, lexicon] if lexicon else [file])
     result = evaluate(
         file,
         model=model,
+        lexicon=lexicon,
         text_column=text_column,
         label_column=label_column,
         label_map=pairs(label_map),

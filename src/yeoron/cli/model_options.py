@@ -11,6 +11,10 @@ Model = Annotated[
         metavar="DIR", help="A model that `yeoron train` wrote. Default: the shipped one."
     ),
 ]
+Lexicon = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Score by this list of words and their polarity instead."),
+]
 Binary = Annotated[
     bool, typer.Option("--binary", help="Choose between negative and positive, with no neutral.")
 ]
@@ -31,7 +35,7 @@ LearningRate = Annotated[
     float | None, typer.Option(min=0, max=1, metavar="RATE", help="The peak learning rate.")
 ]
 MaxTokens = Annotated[
-    int, typer.Option(min=8, max=8192, metavar="N", help="How much of a text is read.")
+    int, typer.Option(min=8, max=8192, metavar="N", help="How many tokens are read at a time.")
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="The random seed.")]
 

@@ -12,7 +12,7 @@ from yeoron.cli.model_options import (
     Seed,
     pairs,
 )
-from yeoron.cli.options import TextColumn
+from yeoron.cli.options import Device, TextColumn
 from yeoron.errors import YeoronError
 
 
@@ -26,8 +26,32 @@ def command(
         int | None, typer.Option(metavar="2|3|5", help="Default: 3 if any text is neutral, else 2.")
     ] = None,
     architecture: Annotated[
-        Literal["transformer", "mean", "rnn"] | None,
-        typer.Option(help="A transformer (the default), averaged word vectors, or an LSTM."),
+        Literal["transformer", "mean", "rnn", "milnet", "hiernet"] | None,
+        typer.Option(
+            help="A transformer (the default), averaged word vectors, an LSTM, MILNET (which "
+            "learns each sentence's tone from labels of whole texts), or HierNet."
+        ),
+    ] = None,
+    encoder: Annotated[
+        Literal["frozen", "tuned", "cnn"] | None,
+        typer.Option(
+            help="What reads MILNET's and HierNet's segments: the base as it is (the default), "
+            "the base trained further, or a CNN over its token vectors."
+        ),
+    ] = None,
+    unit: Annotated[
+        Literal["sentence", "clause", "line"] | None,
+        typer.Option(help="MILNET's and HierNet's segments. Default: sentence."),
+    ] = None,
+    attention: Annotated[
+        Literal["full", "sliding"] | None,
+        typer.Option(help="sliding takes 4,096 tokens at a time, at a cost linear in length."),
+    ] = None,
+    window: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=4096, metavar="N", help="Sliding attention's reach each way. Default: 64."
+        ),
     ] = None,
     base: Annotated[
         str | None,
@@ -41,17 +65,21 @@ def command(
         typer.Option(help="How token states become one. Default: mean, and last for GPT."),
     ] = None,
     vectors: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Word vectors for mean and rnn.")
+        Path | None, typer.Option(metavar="FILE", help="Word vectors for mean, rnn and cnn.")
     ] = None,
     epochs: Epochs = None,
     learning_rate: LearningRate = None,
     max_tokens: Annotated[
         int | None,
         typer.Option(
-            min=8, max=8192, metavar="N", help="How much of a text is read. Default: 128."
+            min=8,
+            max=8192,
+            metavar="N",
+            help="How many tokens are read at a time. Default: 128, or 4,096 when sliding.",
         ),
     ] = None,
     seed: Seed = 0,
+    device: Device = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     label_map: LabelMap = None,
@@ -69,6 +97,10 @@ def command(
     for_tone = _given(
         classes=classes,
         architecture=architecture,
+        encoder=encoder,
+        unit=unit,
+        attention=attention,
+        window=window,
         base=base,
         pooling=pooling,
         vectors=vectors,
@@ -89,11 +121,12 @@ def command(
     if is_forecaster:
         from yeoron.training.forecaster import train_forecaster
 
-        train_forecaster(files[1:], output, seed=seed, **for_forecaster)
+        train_forecaster(files[1:], output, seed=seed, **for_forecaster, **_given(device=device))
     else:
         from yeoron.training.custom import train
 
-        print(train(files, output, seed=seed, **for_tone), f"Saved {output}.", sep="\n\n")
+        result = train(files, output, seed=seed, device=device, **for_tone)
+        print(result, f"Saved {output}.", sep="\n\n")
 
 
 def _given(**options: Any) -> dict[str, Any]:

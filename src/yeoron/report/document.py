@@ -57,7 +57,9 @@ def write_document(report: "Report", path: Path) -> None:
     _add(caption, chart.caption, 8, colour=_GREY)
     for index, (day, event) in enumerate(report.found.events.head(_MOST_EVENTS).rows()):
         _add(caption, f"  ({event_letter(index)}) {day} {event[:40]}", 8, colour=_GREY)
-    document.save(str(path))
+    # In memory first: on a full disk, python-docx would print a traceback as it is collected.
+    document.save(whole := BytesIO())
+    path.write_bytes(whole.getvalue())
 
 
 def _add(

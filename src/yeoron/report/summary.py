@@ -153,7 +153,7 @@ def trust(found: "Findings", run: dict[str, Any], say: Wording) -> str:
             metric=say.name("metric", row["metric"]),
             value=row["value"],
         )
-    text = say(f"scale.{found.scale.name}.trust", posts=found.posts.height)
+    text = say(f"scale.{found.scale.name}.trust", posts=found.total)
     if (correction := found.correction) is None:
         return text + say("trust.end")
     basis = (

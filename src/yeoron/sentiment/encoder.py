@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from tokenizers import Tokenizer
 
+from yeoron.device import device_in_use
 from yeoron.model_folder import ModelFolder
 from yeoron.sentiment.windows import Windows, cut
 
@@ -38,16 +39,24 @@ def pad(rows: list[list[int]]) -> dict[str, np.ndarray]:
     return {"ids": ids, "mask": mask.astype(np.int64)}
 
 
+def whole_reader(tokenizer: Tokenizer) -> tuple[Tokenizer, int]:
+    """Return a copy that cuts nothing, and the most tokens that its network takes at a time."""
+    whole = Tokenizer.from_str(tokenizer.to_str())
+    whole.no_truncation()
+    return whole, tokenizer.truncation["max_length"]
+
+
 def windows_of(tokenizer: Tokenizer, texts: pl.Series, limit: int) -> Windows:
     """Read every token of `texts`, at most `limit` at a time. `tokenizer` must not truncate."""
-    rows, counts = tokenize(tokenizer, texts), np.ones(len(texts), int)
+    flat = texts.str.replace_all("\n", " ", literal=True)
+    rows, counts = tokenize(tokenizer, flat), np.ones(len(texts), int)
     long = [number for number, row in enumerate(rows) if len(row) > limit]
     if not long:
-        return Windows(texts, rows, counts)
-    pieces = [[piece] for piece in zip(texts, rows, strict=True)]
-    written = texts.gather(long).to_list()
-    for number, text, encoding in zip(long, written, tokenizer.encode_batch(written), strict=True):
-        pieces[number] = cut(text, encoding, limit)
+        return Windows(flat, rows, counts)
+    pieces = [[piece] for piece in zip(flat, rows, strict=True)]
+    encodings = tokenizer.encode_batch(flat.gather(long).to_list())
+    for number, encoding in zip(long, encodings, strict=True):
+        pieces[number] = cut(texts[number], encoding, limit)
         counts[number] = len(pieces[number])
     window_texts, window_rows = zip(*chain.from_iterable(pieces), strict=True)
     return Windows(pl.Series(window_texts), list(window_rows), counts)
@@ -70,7 +79,8 @@ class Encoder:
 
     def run_rows(self, rows: list[list[int]], outputs: list[str]) -> list[np.ndarray]:
         """Return each of `outputs` for rows of token ids, in order, from one pass."""
-        batches = batch_by_length(np.array([len(row) for row in rows]), BATCH_TOKENS)
+        tokens = BATCH_TOKENS * (32 if device_in_use() == "cuda" else 1)
+        batches = batch_by_length(np.array([len(row) for row in rows]), tokens)
 
         def run_batch(batch: np.ndarray) -> list[np.ndarray]:
             return self._session.run(outputs, pad([rows[row] for row in batch]))

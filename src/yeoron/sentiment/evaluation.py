@@ -12,8 +12,9 @@ from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.sentiment.classes import fold, fold_label
 from yeoron.sentiment.labelled import Labelled, read_labelled
+from yeoron.sentiment.lexicon import Lexicon, load_scorer
 from yeoron.sentiment.metrics import confusion, measure
-from yeoron.sentiment.model import ToneModel, load_tone_model
+from yeoron.sentiment.model import ToneModel
 
 _BAR = 10
 
@@ -50,22 +51,23 @@ def evaluate(
     labelled: Any,
     *,
     model: str | Path | None = None,
+    lexicon: Any = None,
     text_column: str | None = None,
     label_column: str | None = None,
     label_map: Mapping[str, str] | None = None,
 ) -> Evaluation:
-    """Measure `model` on a file or frame; on its test rows, if its `split` column marks any.
+    """Measure `model`, or a `lexicon`, on a file or frame; on its test rows, if it marks any.
 
     The file and the model are compared in the classes of whichever has fewer.
     """
-    tone_model = load_tone_model(model)
+    tone_model = load_scorer(model, lexicon)
     source = read_labelled(
         labelled, text_column=text_column, label_column=label_column, label_map=label_map
     )
     return evaluate_model(tone_model, source)
 
 
-def evaluate_model(tone_model: ToneModel, source: Labelled) -> Evaluation:
+def evaluate_model(tone_model: ToneModel | Lexicon, source: Labelled) -> Evaluation:
     rows = source.rows
     if (rows["split"] == "test").any():
         rows = rows.filter(split="test")

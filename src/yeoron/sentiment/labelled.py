@@ -18,7 +18,8 @@ _LABEL_COLUMNS = (
     "label", "sentiment", "tone", "polarity", "airline_sentiment", "class", "라벨", "레이블",
     "감성", "감정", "논조", "긍부정",
 )  # fmt: skip
-_STAR_COLUMNS = ("stars", "star", "rating", "score", "별점", "평점", "점수")
+_RATING_COLUMNS = ("stars", "star", "rating", "별점", "평점")
+_STAR_COLUMNS = (*_RATING_COLUMNS, "score", "점수")
 _SPELLINGS = {
     "very negative": "verynegative stronglynegative extremelynegative 매우부정 매우부정적 매우나쁨",
     "negative": "negative neg bad false 부정 부정적 나쁨",
@@ -92,6 +93,27 @@ def read_labelled(
     return Labelled(name, rows)
 
 
+def ratings_of(table: pl.DataFrame) -> pl.Series | None:
+    """The stars of each row, however they are written, if the table has a column of them."""
+    column = find_column(table, *_RATING_COLUMNS)
+    if column is None or table[column].dtype.is_nested():
+        return None
+    written = table[column].cast(pl.String)
+    numbers = {value: number_of(value) for value in written.drop_nulls().unique()}
+    ratings = written.replace_strict(numbers, default=None, return_dtype=pl.Float64)
+    return ratings.alias("rating") if ratings.count() else None
+
+
+def level_of(label: str) -> str | None:
+    """The level that a word such as pos or 부정 names."""
+    return _WORDS.get(_key(label))
+
+
+def number_of(label: str) -> float | None:
+    """The number in a label such as -1.5, 4 stars or ★★★."""
+    return _number(_key(label))
+
+
 def _key(value: str) -> str:
     value = unicodedata.normalize("NFKC", value).casefold().replace("−", "-")
     return re.sub(r"[\s_]|(?<=[a-z])-|\.0*$", "", value)
@@ -123,7 +145,7 @@ def _some(values: list[str]) -> str:
 
 def _number(key: str) -> float | None:
     if re.fullmatch("[★⭐\ufe0f]+☆*", key):
-        return key.count("★") + key.count("⭐")
+        return float(key.count("★") + key.count("⭐"))
     match = _NUMBER.fullmatch(key)
     return float(match[1].replace(",", ".")) if match else None
 

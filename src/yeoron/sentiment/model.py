@@ -1,39 +1,57 @@
-"""A tone model: for each language an encoder, and any n-gram models beside it."""
+"""A tone model: a part for each language, and the way of each text to its part."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from yeoron.corpus.language import is_korean, is_supported
-from yeoron.model_folder import SHIPPED, ModelFolder, open_model
-from yeoron.progress import progress
+from yeoron.engine import scored_once
+from yeoron.model_folder import SHIPPED, ModelFolder, Portable, open_model
 from yeoron.sentiment.distinct import distinct_texts
-from yeoron.sentiment.encoder import Encoder
-from yeoron.sentiment.ngrams import NgramModel
+from yeoron.sentiment.mixing import mix_heads as mix_heads
+from yeoron.sentiment.mixing import softmax as softmax
+from yeoron.sentiment.parts import DocumentPart
+from yeoron.sentiment.parts import Part as Part
 
 KIND = "tone"
 MAX_CHARACTERS = 2_000
 CHUNK_ROWS = 4_096
 CHUNK_BYTES = 2**21
+MIN_LANGUAGE_SHARE = 0.02
+"""A language with less of the training texts than this does not count as learned."""
+_LONG_BYTES = 400
 
 
 def open_tone_model(path: str | Path | None = None) -> ModelFolder:
     return open_model(SHIPPED / KIND if path is None else path, KIND)
 
 
-def model_input(texts: pl.Series) -> pl.Series:
-    """Cleaned texts as every model reads them: links and account names say nothing of tone."""
-    return (
-        texts.str.replace_all(r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " ")
-        .str.replace_all(r"\B@[A-Za-z0-9_]+", "@user")
-        .str.replace_all(r"\s+", " ")
-        .str.strip_chars()
-    )
+def model_input(texts: pl.Series, lines: bool = False) -> pl.Series:
+    """Cleaned texts as every model reads them: links and account names say nothing of tone.
+
+    `lines` keeps line breaks, by which a long text is cut into windows or segments.
+    """
+    texts = texts.str.replace_all(
+        r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " "
+    ).str.replace_all(r"\B@[A-Za-z0-9_]+", "@user")
+    if not lines:
+        return texts.str.replace_all(r"\s+", " ").str.strip_chars()
+    broken = texts.str.strip_chars().str.replace_all(r"\s*\n\s*", "\n")
+    return broken.str.replace_all(r"[\s--\n]{2,}|[\s--\n\x20]", " ")
+
+
+def reads_as_korean(texts: pl.Series) -> pl.Series:
+    """True where a text has Hangul, unless it is a long English one that quotes a few words."""
+    korean = is_korean(texts)
+    long = (korean & (texts.str.len_bytes() > _LONG_BYTES)).arg_true()
+    if len(long):
+        count = texts.gather(long).str.count_matches
+        korean.scatter(long, count(r"[A-Za-z]+ ") < 10 * count(r"\p{Hangul}+"))
+    return korean
 
 
 def languages_of(texts: pl.Series) -> pl.Series:
@@ -41,11 +59,15 @@ def languages_of(texts: pl.Series) -> pl.Series:
     return pl.select(
         pl.when(~is_supported(texts))
         .then(pl.lit("other"))
-        .when(is_korean(texts))
+        .when(reads_as_korean(texts))
         .then(pl.lit("korean"))
         .when(texts.str.contains(r"\p{L}"))
         .then(pl.lit("english"))
     ).to_series()
+
+
+def readable_in(languages: list[str], texts: pl.Series) -> pl.Series:
+    return languages_of(texts).is_in(languages).fill_null(True) & texts.is_not_null()
 
 
 def chunks_of(texts: pl.Series) -> list[slice]:
@@ -55,100 +77,60 @@ def chunks_of(texts: pl.Series) -> list[slice]:
     return [slice(start, end) for start, end in pairwise([*starts.tolist(), len(texts)])]
 
 
-def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True), dtype=np.float64)
-    return powers / powers.sum(axis=-1, keepdims=True)
-
-
-def mix_heads(logits: np.ndarray, labels: int, firming: float = 0.0) -> np.ndarray:
-    """Return probabilities. Of several heads, each counts as much as the closing gate says."""
-    heads = logits.shape[1] // (labels + 1)
-    if not heads:
-        return softmax(logits)
-    by_head = softmax(logits[:, :-heads].reshape(-1, heads, labels))
-    gate = softmax(logits[:, -heads:])
-    mixed = (by_head * gate[:, :, None]).sum(axis=1)
-    # The other heads lend neutral to angry news comments, which would bias their shares. So the
-    # lead of negative, where it leads, widens with the first head's weight. No label changes.
-    lead = (mixed[:, 0] / mixed[:, 1:].max(axis=1)).clip(1, 1e9)
-    mixed[:, 0] *= lead ** (firming * gate[:, 0])
-    return mixed / mixed.sum(axis=1, keepdims=True)
-
-
-class Part:
-    """What reads the posts of one language. Its files load when such a post first comes."""
-
-    def __init__(self, folder: ModelFolder, settings: dict[str, Any]) -> None:
-        self.folder, self.settings = folder, settings
-
-    @cached_property
-    def encoder(self) -> Encoder:
-        return Encoder(self.folder, self.settings["name"])
-
-    @cached_property
-    def ngrams(self) -> dict[str, NgramModel]:
-        files = sorted(self.folder.path.glob(f"{self.settings['name']}.*.safetensors"))
-        return {file.suffixes[0][1:]: NgramModel.load(file) for file in files}
-
-    def read(self, texts: pl.Series, states: bool = False) -> list[np.ndarray]:
-        """Return each text's probabilities and, if asked, its state, from all its windows."""
-        blend, windows = self.settings, self.encoder.windows(texts)
-        logits, *pooled = self.encoder.run_rows(windows.rows, ["logits", "pooled"][: 1 + states])
-        logits = logits * blend["encoder"] + blend["bias"]
-        for name, factors in blend.get("ngrams", {}).items():
-            logits += self.ngrams[name].logits(windows.texts) * factors
-        answers = mix_heads(logits, len(self.folder.settings["labels"]), blend.get("firming", 0.0))
-        return [windows.mean(values) for values in (answers, *pooled)]
-
-    def probabilities(self, texts: pl.Series) -> np.ndarray:
-        return self.read(texts)[0]
-
-
-class ToneModel:
+class ToneModel(Portable):
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
         self.labels: list[str] = folder.settings["labels"]
-        self.parts = {part["name"]: Part(folder, part) for part in folder.settings["parts"]}
+        self.weighs_segments = "unit" in folder.settings
+        kind = DocumentPart if self.weighs_segments else Part
+        self.parts = {part["name"]: kind(folder, part) for part in folder.settings["parts"]}
 
     def can_read(self, texts: pl.Series) -> pl.Series:
         """True for the texts that are not blank, and in a language that the model has learned."""
-        known = languages_of(texts).is_in(self.folder.settings["languages"]).fill_null(True)
-        return known & texts.is_not_null()
+        return readable_in(self.folder.settings["languages"], texts)
 
     def route(self, texts: pl.Series) -> Iterator[tuple[Part, np.ndarray]]:
         """Yield each part with the numbers of a chunk of the rows that it reads."""
         if len(self.parts) == 1:
             choices = dict.fromkeys(self.parts, np.ones(len(texts), bool))
         else:
-            korean = is_korean(texts).to_numpy()
+            korean = reads_as_korean(texts).to_numpy()
             choices = {"korean": korean, "english": ~korean}
         for name, chosen in choices.items():
-            rows = np.flatnonzero(chosen)
-            for chunk in chunks_of(texts.gather(rows)):
-                yield self.parts[name], rows[chunk]
+            if len(rows := np.flatnonzero(chosen)):
+                for chunk in chunks_of(texts.gather(rows)):
+                    yield self.parts[name], rows[chunk]
 
     def probabilities(self, texts: pl.Series) -> np.ndarray:
         """Return one row for each cleaned text. A text that repeats is read once."""
-        return self.read(texts)[0]
+        if texts.is_empty():
+            return np.empty((0, len(self.labels)))
+        inputs = model_input(texts, lines=True).to_frame("text")
+        return scored_once(self._probabilities, inputs, ["tone", self.folder.version])
 
-    def read(self, texts: pl.Series, states: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """Return the probabilities and, if asked, the encoders' mean states, from one pass.
+    def _probabilities(self, inputs: pl.DataFrame) -> np.ndarray:
+        answers = np.empty((inputs.height, len(self.labels)))
+        for part, rows in self.route(inputs["text"]):
+            answers[rows] = part.probabilities(inputs["text"].gather(rows))
+        return answers
 
-        Each language has its own columns of states, so texts in different languages are never
-        alike. Only the shipped model gives states.
+    def read(self, texts: pl.Series, tones: bool = True) -> tuple[np.ndarray, np.ndarray]:
+        """Return the shipped model's probabilities, or zeros without `tones`, and mean states.
+
+        Each language has its own columns of states, so texts in two languages are never alike.
         """
-        distinct, places = distinct_texts(model_input(texts))
-        widths = [part.settings["width"] if states else 0 for part in self.parts.values()]
-        starts = dict(zip(self.parts.values(), np.cumsum([0, *widths]), strict=False))
-        answers = np.empty((len(distinct), len(self.labels)))
-        vectors = np.zeros((len(distinct), sum(widths)), np.float32)
-        with progress("Scoring", len(distinct)) as advance:
-            for part, rows in self.route(distinct):
-                answers[rows], *pooled = part.read(distinct.gather(rows), states)
-                if states:
-                    vectors[rows, starts[part] : starts[part] + pooled[0].shape[1]] = pooled[0]
-                advance(len(rows))
-        return answers[places], vectors[places]
+        distinct, places = distinct_texts(model_input(texts, lines=True))
+        widths = [part.settings["width"] for part in self.parts.values()]
+        columns = dict(zip(self.parts.values(), pairwise(np.cumsum([0, *widths])), strict=True))
+        answers = np.zeros((len(distinct), len(self.labels)))
+        states = np.zeros((len(distinct), sum(widths)), np.float32)
+        for part, rows in self.route(distinct):
+            own, chunk = slice(*columns[part]), distinct.gather(rows)
+            if tones:
+                answers[rows], states[rows, own] = part.probabilities_and_states(chunk)
+            else:
+                states[rows, own] = part.encoder.run(chunk, "pooled")
+        return answers[places], states[places]
 
 
 def load_tone_model(path: str | Path | None = None) -> ToneModel:

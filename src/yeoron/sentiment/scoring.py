@@ -9,9 +9,12 @@ import polars as pl
 
 from yeoron.corpus import read_table, texts_of
 from yeoron.corpus.frames import is_frame
+from yeoron.engine import working
+from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.sentiment.classes import CLASSES, LEVELS, TONES, fold
-from yeoron.sentiment.model import load_tone_model
+from yeoron.sentiment.lexicon import Lexicon, load_scorer
+from yeoron.sentiment.model import ToneModel, load_tone_model
 
 
 def score(
@@ -22,6 +25,9 @@ def score(
     model: str | Path | None = None,
     binary: bool = False,
     text_column: str | None = None,
+    lexicon: Any = None,
+    ray: str | bool | None = None,
+    device: str | None = None,
 ) -> pl.DataFrame:
     """Return every row of `posts` with `label`, `p_negative`, `p_neutral` and `p_positive`.
 
@@ -32,36 +38,43 @@ def score(
 
     `target` adds `stance`, `p_favor`, `p_against` and `p_none`, read from each post and its
     headline. `labels` is a file or frame of `text` with `stance` or `label`, to learn from.
-    """
-    if target is not None or labels is not None:
-        from yeoron.stance import assess
 
-        options: dict[str, Any] = {"model": model, "binary": binary, "text_column": text_column}
-        return assess(posts, target=target, labels=labels, **options).scored()
-    reader = ToneReader(model, binary)
-    table = as_table(posts)
-    name = posts if isinstance(posts, str | Path) else "the table"
-    texts = texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
-    readable = reader.can_read(texts)
-    return add_columns(table, reader.scores(texts.filter(readable)), readable)
+    `lexicon` is a file, frame or mapping of words and their polarity, in place of a model.
+    """
+    check_lexicon(lexicon, target, labels)
+    with working(ray=ray, device=device):
+        if target is not None or labels is not None:
+            from yeoron.stance import assess
+
+            options: dict[str, Any] = {"model": model, "binary": binary, "text_column": text_column}
+            return assess(posts, target=target, labels=labels, **options).scored()
+        reader = ToneReader(model, binary, lexicon)
+        table = as_table(posts)
+        name = posts if isinstance(posts, str | Path) else "the table"
+        texts = (
+            texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
+        )
+        readable = reader.can_read(texts)
+        return add_columns(table, reader.scores(texts.filter(readable)), readable)
+
+
+def check_lexicon(lexicon: Any, target: str | None, labels: Any) -> None:
+    if lexicon is not None and (target is not None or labels is not None):
+        raise YeoronError("--lexicon gives tone alone. Leave out --target and --labels.")
 
 
 class ToneReader:
     """A tone model, with its answers restated as the three tones."""
 
-    def __init__(self, model: str | Path | None = None, binary: bool = False) -> None:
-        self._model = load_tone_model(model)
+    def __init__(
+        self, model: str | Path | None = None, binary: bool = False, lexicon: Any = None
+    ) -> None:
+        self._model = load_scorer(model, lexicon)
         self._classes = CLASSES[2] if binary else TONES
         self.has_neutral = not binary and "neutral" in self._model.labels
 
     def can_read(self, texts: pl.Series, called: str = "posts") -> pl.Series:
-        readable = self._model.can_read(texts)
-        if foreign := texts.count() - readable.sum():
-            log.info(
-                f"No label for {foreign:,} of the {called}: the model was not trained on their "
-                "language."
-            )
-        return readable
+        return readable_by(self._model, texts, called)
 
     def scores(self, texts: pl.Series) -> pl.DataFrame:
         return self._columns(self._model.probabilities(texts))
@@ -70,7 +83,7 @@ class ToneReader:
         """What `scores` and `embed` give, from one pass where the model is the shipped one."""
         if self._model is not load_tone_model():
             return self.scores(texts), embed(texts)
-        answers, states = self._model.read(texts, states=True)
+        answers, states = load_tone_model().read(texts)
         return self._columns(answers), states
 
     def _columns(self, answers: np.ndarray) -> pl.DataFrame:
@@ -82,6 +95,15 @@ class ToneReader:
 
     def tones(self, texts: pl.Series) -> pl.Series:
         return tones_of(self.scores(texts))
+
+
+def readable_by(scorer: ToneModel | Lexicon, texts: pl.Series, called: str = "posts") -> pl.Series:
+    readable = scorer.can_read(texts)
+    if foreign := texts.count() - readable.sum():
+        is_list = isinstance(scorer, Lexicon)
+        cause = "the word list is not in" if is_list else "the model was not trained on"
+        log.info(f"No label for {foreign:,} of the {called}: {cause} their language.")
+    return readable
 
 
 def tones_of(scores: pl.DataFrame) -> pl.Series:
@@ -105,7 +127,7 @@ def embed(texts: pl.Series) -> np.ndarray:
 
     Each language has its own columns, so texts in different languages are never alike.
     """
-    return load_tone_model().read(texts.fill_null(""), states=True)[1]
+    return load_tone_model().read(texts.fill_null(""), tones=False)[1]
 
 
 def as_table(posts: Any) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from yeoron.errors import YeoronError
 from yeoron.model_folder import CARD, check_destination, saving_model
 from yeoron.sentiment.model import model_input
 from yeoron.training.bases import KIND, SCRATCH, Base, named_base, new_base, shipped_base
-from yeoron.training.batches import plan_batches
+from yeoron.training.batches import in_windows, plan_batches
 from yeoron.training.classifier import Training
 from yeoron.training.loop import best_device, fit
 from yeoron.training.merging import DEV_SHARE, MIN_TEXTS
@@ -35,11 +35,12 @@ def adapt(
     max_tokens: int = 128,
     seed: int = 0,
     text_column: str | None = None,
+    device: str | None = None,
 ) -> tuple[float, float]:
     """Pre-train on the texts of files or frames. Returns the held-out loss before and after."""
     if objective not in TASKS:
         raise YeoronError(f"--objective {objective}: choose masked, structural or causal.")
-    output = Path(output)
+    output, place = Path(output), best_device(device)
     check_destination(output)
     texts = _read_texts(files if isinstance(files, list | tuple) else [files], text_column, seed)
     options = (objective, base, epochs, learning_rate, max_tokens, seed)
@@ -49,10 +50,11 @@ def adapt(
         checkpoint = checkpoints / "base.safetensors"
         start = _choose_base(base, objective, texts, max_tokens)
         start = Base(start.model, first_tokenizer(start.tokenizer, checkpoint))
-        task = TASKS[objective](start, texts).to(best_device())
+        windows = in_windows(texts.to_frame("text"), start.tokenizer)["text"]
+        task = TASKS[objective](start, windows).to(place)
 
         lengths = task.lengths
-        is_dev = np.arange(len(texts)) < min(MAX_DEV_TEXTS, DEV_SHARE * len(texts))
+        is_dev = np.arange(len(windows)) < min(MAX_DEV_TEXTS, DEV_SHARE * len(windows))
         tokens = int(np.clip(lengths.sum() / 30, 64, 2048))
         training = Training(epochs or 3, learning_rate or start.learning_rate, tokens, seed=seed)
         plan = plan_batches(lengths, 1.0 * ~is_dev, training.epochs, tokens, seed)

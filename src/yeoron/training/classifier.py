@@ -53,6 +53,7 @@ class Training:
     learning_rates: dict[str, float] = field(default_factory=dict)
     mixed_precision: bool = True
     seed: int = 0
+    device: str | None = None
 
     def schedule(self, steps: int) -> Schedule:
         return Schedule(
@@ -98,7 +99,7 @@ def train_classifier(
     )
     # A batch of long texts holds few of them, and each should count as much as a short one.
     usual_size = sum(map(len, plan)) / len(plan)
-    device = best_device()
+    device = best_device(training.device)
     classifier.to(device)
 
     def loss_at(step: int) -> Tensor:

@@ -4,30 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
-import torch
 
 from yeoron import __version__
+from yeoron.device import training_device
 from yeoron.model_folder import CARD, ModelFolder, check_destination, saving_model
-from yeoron.sentiment.encoder import tokenize
 from yeoron.sentiment.evaluation import Evaluation
 from yeoron.sentiment.labelled import read_labelled
-from yeoron.sentiment.model import KIND, ToneModel, languages_of
-from yeoron.training.classifier import (
-    Examples,
-    Training,
-    calibrating_factor,
-    predict,
-    train_classifier,
-)
-from yeoron.training.designs import Design, Start
-from yeoron.training.export import export
+from yeoron.sentiment.model import KIND, MIN_LANGUAGE_SHARE, ToneModel, languages_of
+from yeoron.training.designs import Design
 from yeoron.training.merging import choose_classes, merge
-from yeoron.training.resuming import checkpoint_folder, first_tokenizer
-
-MIN_LANGUAGE_SHARE = 0.02
-"""A language with less of the training texts than this does not count as learned."""
+from yeoron.training.parts import train_part
+from yeoron.training.resuming import checkpoint_folder
 
 
 def train(
@@ -38,6 +26,7 @@ def train(
     text_column: str | None = None,
     label_column: str | None = None,
     label_map: Mapping[str, str] | None = None,
+    device: str | None = None,
     **design: Any,
 ) -> Evaluation:
     """Train a tone model on labelled files or frames, and save it in `output`.
@@ -47,6 +36,7 @@ def train(
     """
     output, chosen = Path(output), Design(**design)
     check_destination(output)
+    device = training_device(device)
     labelled = [
         read_labelled(file, text_column=text_column, label_column=label_column, label_map=label_map)
         for file in (files if isinstance(files, list | tuple) else [files])
@@ -58,22 +48,20 @@ def train(
     rows_by_part = _parts(rows, languages, chosen)
 
     with checkpoint_folder(output, rows, chosen) as checkpoints:
-        parts = {
-            name: _train_part(name, part, len(labels), chosen, checkpoints)
+        parts = [
+            train_part(name, part, len(labels), chosen, checkpoints, device)
             for name, part in rows_by_part.items()
-        }
-        settings = {
+        ]
+        settings: dict[str, Any] = {
             "labels": labels,
             "languages": languages,
-            "parts": [
-                {"name": name, "encoder": sharpness, "bias": 0.0}
-                for name, (_, sharpness) in parts.items()
-            ],
+            "parts": [part.settings for part in parts],
         }
+        if chosen.reads_segments:
+            settings |= {"architecture": chosen.architecture, "unit": chosen.unit or "sentence"}
         with saving_model(output, KIND, settings) as staged:
-            for name, part in rows_by_part.items():
-                start = parts[name][0]
-                export(start.classifier, start.tokenizer, part["text"], staged, name)
+            for part in parts:
+                part.save(staged)
             split = "test" if "test" in rows["split"] else "dev"
             result = _measure(rows.filter(split=split), ModelFolder(staged, settings, version=""))
             sources = {Path(file.name).name: file.rows.height for file in labelled}
@@ -95,37 +83,6 @@ def _parts(rows: pl.DataFrame, languages: list[str], design: Design) -> dict[str
         return {"korean" if "korean" in languages else "english": rows}
     korean = pl.col("language").eq_missing("korean")
     return {"korean": rows.filter(korean), "english": rows.filter(~korean)}
-
-
-def _train_part(
-    name: str, rows: pl.DataFrame, classes: int, design: Design, checkpoints: Path
-) -> tuple[Start, float]:
-    """Return the trained network, and the factor on its logits that calibrates it."""
-    train, dev = rows.filter(split="train"), rows.filter(split="dev")
-    if dev.is_empty():  # A rare language may have drawn no dev text.
-        train, dev = train.slice(1), train.head(1)
-    torch.manual_seed(design.seed)
-    checkpoint = checkpoints / f"{name}.safetensors"
-    start = design.start(name, train["text"], classes)
-    start.tokenizer = first_tokenizer(start.tokenizer, checkpoint)
-    tokens = np.mean([len(row) for row in tokenize(start.tokenizer, train["text"].head(2_000))])
-    training = Training(
-        epochs=design.epochs or (10 if train.height < 5_000 else 4),
-        learning_rate=design.learning_rate or start.learning_rate,
-        batch_tokens=int(tokens * np.clip(train.height / 30, 4, start.batch_size)),
-        checks=12,
-        patience=4,
-        learning_rates={"head": max(1e-3, start.learning_rate)},
-        mixed_precision=design.architecture == "transformer",
-        seed=design.seed,
-    )
-    examples = Examples.of(train), Examples.of(dev)
-    train_classifier(
-        start.classifier, start.tokenizer, *examples, training, checkpoint, start.auxiliary_loss
-    )
-    with torch.no_grad():
-        logits = predict(start.classifier, tokenize(start.tokenizer, dev["text"]))
-    return start, calibrating_factor(logits, examples[1])
 
 
 def _measure(rows: pl.DataFrame, folder: ModelFolder) -> Evaluation:

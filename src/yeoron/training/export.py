@@ -21,10 +21,12 @@ from yeoron.progress import log
 from yeoron.sentiment.encoder import BATCH_TOKENS, batch_by_length, pad, tokenize
 from yeoron.sentiment.model import softmax
 from yeoron.training.batches import tensors
+from yeoron.training.hierarchy import Attention
 from yeoron.training.networks import Classifier
 
 _TRANSPOSED = "transposed_weight"
 SAMPLE_TEXTS = 512
+SAMPLE_TOKENS = 24_000
 MAX_INT8_DRIFT = 0.04
 """The most that int8 may move the likeliest label's probability, on average."""
 
@@ -52,6 +54,7 @@ def export(
     """Write the files that `Encoder(folder, name)` runs. `sample` sets the int8 ranges."""
     tokenizer.save(str(folder / f"{name}.tokenizer.json"), pretty=False)
     rows = tokenize(tokenizer, sample.sample(min(len(sample), SAMPLE_TEXTS), seed=0))
+    rows = rows[: 1 + np.searchsorted(np.cumsum([len(row) for row in rows]), SAMPLE_TOKENS)]
     groups = batch_by_length(np.array([len(row) for row in rows]), BATCH_TOKENS)
     batches = [pad([rows[row] for row in group]) for group in groups]
     with tempfile.TemporaryDirectory(dir=folder) as scratch, _quiet():
@@ -62,6 +65,21 @@ def export(
         if drift > MAX_INT8_DRIFT:
             log.info(f"Keeping float32 weights: int8 moves probabilities by {drift:.3f}.")
         (exact if drift > MAX_INT8_DRIFT else small).rename(folder / f"{name}.onnx")
+
+
+def export_attention(attention: Attention, folder: Path, name: str) -> None:
+    """Write the network that weighs the segments of one text."""
+    with _quiet():
+        torch.onnx.export(
+            attention.eval(),
+            (torch.zeros(1, 3, attention.gru.input_size),),
+            folder / f"{name}.attention.onnx",
+            input_names=["segments"],
+            output_names=["gates"],
+            dynamic_axes={"segments": {1: "count"}, "gates": {1: "count"}},
+            opset_version=18,
+            dynamo=False,
+        )
 
 
 def _trace(classifier: Classifier, path: Path) -> None:

@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from yeoron.device import training_device
 from yeoron.errors import YeoronError
 from yeoron.progress import log, progress
 
@@ -30,6 +31,10 @@ class Schedule:
     seed: int = 0
     mixed_precision: bool = True
 
+    def precision(self, device: str) -> torch.autocast:
+        enabled = self.mixed_precision and has_fast_bfloat16(device)
+        return torch.autocast(device, torch.bfloat16, enabled=enabled)
+
     def rate_factor(self, step: int) -> float:
         warmup_steps = max(1.0, self.warmup * self.steps)
         return min((step + 1) / warmup_steps, (self.steps - step) / (self.steps - warmup_steps + 1))
@@ -46,8 +51,8 @@ class Record:
     seconds: float = 0.0
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def best_device(asked: str | None = None) -> torch.device:
+    return torch.device(training_device(asked))
 
 
 def has_fast_bfloat16(device: str = "cpu") -> bool:
@@ -80,7 +85,6 @@ def fit(
         record, best = _resume(checkpoint, model, optimizer)
         log.info(f"Resuming at step {record.step:,} of {schedule.steps:,}.")
     device = next(model.parameters()).device.type
-    low_precision = schedule.mixed_precision and has_fast_bfloat16(device)
     started = time.monotonic() - record.seconds
     with progress("Training", schedule.steps - record.step) as advance:
         while record.step < schedule.steps and record.stale_checks != schedule.patience:
@@ -88,7 +92,7 @@ def fit(
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * schedule.rate_factor(record.step)
             model.train()
-            with torch.autocast(device, torch.bfloat16, enabled=low_precision):
+            with schedule.precision(device):
                 loss = loss_at(record.step)
             loss.backward()
             nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
@@ -99,7 +103,7 @@ def fit(
             if record.step % schedule.check_every and record.step < schedule.steps:
                 continue
             model.eval()
-            with torch.no_grad(), torch.autocast(device, torch.bfloat16, enabled=low_precision):
+            with torch.no_grad(), schedule.precision(device):
                 measured = dev_loss()
             record.seconds = time.monotonic() - started
             record.stale_checks += 1

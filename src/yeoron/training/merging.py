@@ -46,7 +46,9 @@ def merge(files: list[Labelled], classes: list[str], seed: int) -> pl.DataFrame:
     ).with_columns(pl.col("label").replace_strict(folded))
     if neutral := rows["label"].null_count():
         log.info(f"{neutral:,} neutral texts are left out of a two-class model.")
-    rows = _without_repeats(rows.drop_nulls("label"))
+    rows = _without_repeats(
+        rows.with_columns(text=model_input(rows["text"], lines=True)).drop_nulls("label")
+    )
     _check_enough(rows.filter(split="train"), classes, ", ".join(file.name for file in files))
     if (rows["split"] == "dev").sum() < MIN_TEXTS_A_CLASS:
         rows = _hold_out_dev(rows, seed)
@@ -65,7 +67,6 @@ def merge(files: list[Labelled], classes: list[str], seed: int) -> pl.DataFrame:
 
 def _without_repeats(rows: pl.DataFrame) -> pl.DataFrame:
     """A text in several splits stays in the one furthest from training."""
-    rows = rows.with_columns(text=model_input(rows["text"]))
     distance = pl.col("split").replace_strict({"train": 0, "dev": 1, "test": 2})
     kept = (
         rows.with_columns(key=pl.coalesce(letters("text").replace("", None), "text"))

@@ -60,6 +60,22 @@ class Recurrent(WordVectors):
         return self.lstm(self.words(ids))[0]
 
 
+class Convolution(WordVectors):
+    """Kim's CNN: filters over three, four and five words, of which max pooling keeps the best."""
+
+    def __init__(self, vectors: Tensor, filters: int = 100) -> None:
+        super().__init__(vectors)
+        self.filters = nn.ModuleList(
+            nn.Conv1d(self.width, filters, size, padding=size // 2) for size in (3, 4, 5)
+        )
+        self.width = filters * len(self.filters)
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        words = (self.words(ids) * mask.unsqueeze(-1)).transpose(1, 2)
+        found = [each(words)[:, :, : ids.shape[1]] for each in self.filters]
+        return torch.cat(found, dim=1).relu().transpose(1, 2)
+
+
 class Classifier(nn.Module):
     def __init__(self, body: Transformer | WordVectors, pooling: Pooling, classes: int) -> None:
         super().__init__()

@@ -1,0 +1,58 @@
+"""The report marks the deciding sentences of long quotes, lists points, and charts ratings."""
+
+import re
+from datetime import date, timedelta
+
+import polars as pl
+
+import yeoron
+
+FACTS = " ".join(f"Section {n} of the railway bill was read on Tuesday." for n in range(15))
+BLAME = "The railway bill is a shameful and disgusting waste, write to me@a.example about it."
+GRANTED = "I do love the wonderful new stations, they are beautiful."
+PRAISE = "What a wonderful budget, thank you all so much for this great work."
+
+
+def section(page, name):
+    return page.partition(f'id="{name}"')[2].partition("</section>")[0]
+
+
+def test_an_article_is_quoted_by_its_deciding_sentence(tmp_path):
+    article = f"{GRANTED} {FACTS} <i onclick=x>Note</i> this. {BLAME}\n\nIt is an awful disgrace."
+    texts = [article, f"We met at the town hall at ten and stayed until about noon. {PRAISE}"]
+    posts = pl.DataFrame(
+        {
+            "date": [date(2025, 3, 3) + timedelta(day) for day in range(4)],
+            "text": [*texts, "Lovely!", "Terrible!"],
+            "stars": [1, 5, 5, 1],
+        }
+    )
+    analysis = yeoron.analyze(posts)
+    page = analysis.report.page()
+    voices = section(page, "voices")
+    masked = BLAME.replace("me@a.example", "•••@•••")
+    assert f'<mark class="negative">{masked}</mark>' in voices
+    assert f'until about noon. <mark class="positive">{PRAISE}</mark>' in voices
+    assert re.search(r"<p>… Section \d+ of", voices)
+    assert "Section 3 " not in voices
+    assert "<i onclick" not in page
+    assert "me@a.example" not in page
+    # The article is negative, and its one sentence of praise is a point for the other side.
+    praise = voices.partition("In praise")[2].partition("</ul>")[0]
+    assert f"<li>{GRANTED}<small>" in praise
+
+    low, high = analysis.findings.ratings.to_dicts()
+    assert (low["rating"], low["texts"], low["segments"], high["segments"]) == (1, 2, 20, 3)
+    assert low["negative"] > high["negative"] == 0
+    assert section(page, "ratings").count('class="bar"') == 2
+
+
+def test_with_a_target_the_marks_and_points_are_of_stance(sample_run):
+    posts = sample_run[0].posts.head(400)
+    long = "어제 국회에서 회의가 열렸다고 합니다. " * 5 + pl.col("text")
+    page = yeoron.analyze(posts.select("date", text=long), target="임대차 3법").report.page()
+    marked = re.findall(r'<mark class="(\w+)">(.*?)</mark>', page)
+    assert {label for label, _ in marked} <= {"favor", "against"}
+    assert marked
+    assert not any("회의가 열렸다고" in text for _, text in marked)
+    assert 'id="ratings"' not in page
