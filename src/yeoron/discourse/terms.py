@@ -8,16 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib.metadata import version
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from yeoron.discourse.masking import ABUSE, masked
-
-if TYPE_CHECKING:
-    from kiwipiepy import Kiwi
+from yeoron.engine import scored_once
+from yeoron.sentiment.segments.korean import kiwi
 
 _KOREAN_SAMPLE = 4_000
 _OTHER_SAMPLE = 20_000
@@ -31,10 +30,13 @@ _EMPTY_NOUNS = re.compile(
 Span = tuple[int, int]
 
 
-def terms_of(texts: pl.Series) -> pl.Series:
-    """For each text, the distinct terms that it uses, as a list of an Enum."""
+def terms_of(texts: pl.Series, parsed: int = _KOREAN_SAMPLE) -> pl.Series:
+    """For each text, the distinct terms that it uses, as a list of an Enum.
+
+    `parsed` is how many Korean texts the vocabulary is learned from.
+    """
     texts = texts.str.head(_OPENING)
-    vocabulary = _vocabulary(texts)
+    vocabulary = _vocabulary(texts, parsed)
     chunks = range(0, len(texts), 50_000)
     return pl.concat([_search(texts.slice(at, 50_000), vocabulary) for at in chunks]).alias("terms")
 
@@ -57,22 +59,29 @@ def _search(texts: pl.Series, vocabulary: list[str]) -> pl.Series:
     )
 
 
-def _vocabulary(texts: pl.Series) -> list[str]:
+def _vocabulary(texts: pl.Series, parsed: int) -> list[str]:
     hangul = texts.str.contains("[가-힣]")
     korean, other = (
-        part.sample(min(size, len(part)), seed=0).to_frame().select(masked(pl.first())).to_series()
+        _steady_sample(part, size).to_frame().select(masked(pl.first())).to_series()
         for part, size in (
-            (texts.filter(hangul), _KOREAN_SAMPLE),
+            (texts.filter(hangul), parsed),
             (texts.filter(~hangul), _OTHER_SAMPLE),
         )
     )
     sample = pl.concat([korean, other])
-    counts = _count(sample, chain(_korean_nouns(korean), map(_content_words, other)))
+    counts = _count(sample, chain(_stored_nouns(korean), map(_content_words, other)))
     repeated = pl.Series(sorted(term for term in counts if counts[term] > 1), dtype=pl.String)
     terms = repeated.filter(~repeated.str.contains(ABUSE)).to_list()
     # A noun that mostly matches the start of other words, as 이자 does 이자식, is dropped.
     matched = dict(_search(sample, terms).explode().value_counts().rows())
     return [term for term in terms if matched.get(term, 0) <= 2 * counts[term]]
+
+
+def _steady_sample(texts: pl.Series, size: int) -> pl.Series:
+    """Random, yet nearly the same after a few more texts come, so that an update parses few."""
+    text = pl.col("text")
+    luck = pl.struct(text, copy=pl.int_range(pl.len()).over(text)).hash()
+    return texts.to_frame("text").bottom_k(size, by=luck)["text"].sort()
 
 
 def _plain(term: str) -> str:
@@ -100,20 +109,28 @@ def _count(texts: Iterable[str], spans_by_text: Iterable[list[Span]]) -> dict[st
     return {spelling[term]: counts[term] for term in counts if " " not in term or is_phrase(term)}
 
 
-@cache
-def _kiwi() -> "Kiwi":
-    from kiwipiepy import Kiwi
+def _stored_nouns(texts: pl.Series) -> Iterator[list[Span]]:
+    if texts.is_empty():
+        return
+    key = ["nouns", version("kiwipiepy")]
+    for lengths in scored_once(_noun_lengths, texts.to_frame("text"), key, networks=False):
+        yield [(start, start + int(lengths[start])) for start in np.flatnonzero(lengths).tolist()]
 
-    return Kiwi(
-        num_workers=min(4, pl.thread_pool_size()), load_multi_dict=False, load_typo_dict=False
-    )
+
+def _noun_lengths(posts: pl.DataFrame) -> np.ndarray:
+    """For each letter of each text's opening, the length of any noun that starts there."""
+    lengths = np.zeros((posts.height, _OPENING), np.uint8)
+    for row, spans in zip(lengths, _korean_nouns(posts["text"].str.head(_OPENING)), strict=True):
+        for start, end in spans:
+            row[start] = min(end - start, 255)
+    return lengths
 
 
 def _korean_nouns(texts: pl.Series) -> Iterator[list[Span]]:
     """Where the nouns are. Nouns written together, as in 새벽배송 and 3법, are one."""
     if texts.is_empty():
         return
-    for tokens in _kiwi().tokenize(texts.to_list()):
+    for tokens in kiwi().tokenize(texts.to_list()):
         spans: list[Span] = []
         start = end = -1
         for token in tokens:

@@ -10,7 +10,9 @@ _MOST_THEMES = 8
 _FEWEST_POSTS = 20
 
 
-def find_themes(terms: pl.Series, occasions: pl.Series) -> tuple[pl.Series, dict[int, list[str]]]:
+def find_themes(
+    terms: pl.Series, occasions: pl.Series, most: int = _MOST_THEMES
+) -> tuple[pl.Series, dict[int, list[str]]]:
     """Each post's theme (null for none), and each theme's terms, the largest theme first.
 
     `occasions` says what each post answered: its article, or else its day.
@@ -24,7 +26,7 @@ def find_themes(terms: pl.Series, occasions: pl.Series) -> tuple[pl.Series, dict
         .head(_MOST_TERMS)
     )
     common = _topical(common, uses, occasions).with_row_index("index")
-    themes = min(_MOST_THEMES, common.height // 8)
+    themes = min(most, common.height // 8)
     if themes < 2:
         return pl.repeat(None, len(terms), dtype=pl.Int64, eager=True).alias("theme"), {}
     uses = uses.join(common.select("term", "index"), "term")
