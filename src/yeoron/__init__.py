@@ -7,7 +7,11 @@ from yeoron.errors import YeoronError
 
 if TYPE_CHECKING:
     from yeoron.analysis import analyze
+    from yeoron.bias.auditing import audit
+    from yeoron.bias.vectors.debiasing import debias
     from yeoron.corpus import read
+    from yeoron.discourse.camps import find_camps
+    from yeoron.discourse.recommending import recommend, similar_items
     from yeoron.forecasting import backtest, forecast
     from yeoron.sentiment import evaluate, score
     from yeoron.series import aggregate
@@ -19,11 +23,16 @@ __all__ = [
     "YeoronError",
     "aggregate",
     "analyze",
+    "audit",
     "backtest",
+    "debias",
     "evaluate",
+    "find_camps",
     "forecast",
     "read",
+    "recommend",
     "score",
+    "similar_items",
 ]
 
 # Loaded on first use, so that `import yeoron` and `yeoron --help` stay instant.
@@ -32,11 +41,16 @@ _HOMES = {
     "adapt": "training.adapting",
     "aggregate": "series",
     "analyze": "analysis",
+    "audit": "bias.auditing",
     "backtest": "forecasting",
+    "debias": "bias.vectors.debiasing",
     "evaluate": "sentiment",
+    "find_camps": "discourse.camps",
     "forecast": "forecasting",
     "read": "corpus",
+    "recommend": "discourse.recommending",
     "score": "sentiment",
+    "similar_items": "discourse.recommending",
     "train": "training.custom",
 }
 

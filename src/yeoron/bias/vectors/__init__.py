@@ -1,0 +1,1 @@
+"""Word vectors: reading and writing them, and taking a bias out."""
