@@ -29,6 +29,8 @@ def spelled(table, words):
         spelled(WIDE, {1: "찬성", -1: "반대", 0: "기권"}).fill_null("불참"),
         LONG.rename({"participant": "의원명", "item": "의안명", "vote": "표결결과"}),
         LONG.rename({"participant": "voter-id", "item": "comment-id"}),
+        LONG.with_columns(LONG["item"].scatter(0, "bill\u00a00 ")),
+        spelled(WIDE, {1: "1.0E+00", -1: "-1.0E+00", 0: "0"}),
         LONG.pivot("participant", index="item", values="vote"),
     ],
 )

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from yeoron.errors import YeoronError
-from yeoron.output import replacing
+from yeoron.output import check_place, replacing
 from yeoron.report.wording import Wording
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -30,10 +30,7 @@ def check_page(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     """Refuse, before long work, a page that could not be written or would replace an input."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise YeoronError(f"{path}: end the page's name in .html.")
-    if Path(path).is_dir():
-        raise YeoronError(f"{path} is a folder. Name a file.")
-    if Path(path).exists() and any(Path(f).exists() and Path(path).samefile(f) for f in inputs):
-        raise YeoronError(f"{path} is also an input, and would be lost. Choose another output.")
+    check_place(path, inputs)
 
 
 def write_page(page: str, path: str | Path) -> None:

@@ -19,7 +19,7 @@ from yeoron.discourse.votes.values import Kind, kind_of, on_scale
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 
-_NOT_ONE_PERSON = r"(?i)\*|^(?:익명|ㅇㅇ|anonymous|\[deleted\]$)"
+_NOT_ONE_PERSON = r"(?i)^[^*]+\*|^\*+[^*]*$|^(?:익명|ㅇㅇ|anonymous|\[deleted\]$)"
 _PSEUDONYM = r"^author[ _-]?\d+$"
 
 
@@ -123,6 +123,9 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
                 "one run with several --target, runs with --keep-authors, or `yeoron score` files."
             )
     rows = pl.concat([part.table for part in parts], how="vertical_relaxed")
+    for name in ("person", "item", "value"):
+        if rows.height and not rows[name].count():
+            raise YeoronError(f"every {name} in it is empty. Export it again.")
     if nameless := rows.height - (rows := rows.drop_nulls(["person", "item"])).height:
         log.warning(f"{nameless:,} votes without a person or an item are left out.")
     rows = _behaviour_of_people(rows.drop_nulls("value"))

@@ -52,8 +52,13 @@ def names_in(cells: pl.Series) -> pl.Series:
     """As text, so that 7, 7.0 and "7" are one name."""
     if cells.dtype.is_nested():
         raise YeoronError(f"column {cells.name!r} holds {cells.dtype}, not names.")
-    names = cells.cast(pl.String).str.strip_chars()
-    return (names.str.strip_suffix(".0") if cells.dtype.is_float() else names).replace("", None)
+    names = cells.cast(pl.String)
+    if cells.dtype.is_numeric():
+        return names.str.strip_suffix(".0")
+    written = names.unique().drop_nulls()
+    tidy = written.str.normalize("NFC").str.replace_all(r"[\s\x00]+", " ").str.strip_chars()
+    tidy = tidy.replace("", None)
+    return names if tidy.equals(written) else names.replace(written, tidy)
 
 
 def _named(table: pl.DataFrame, name: str | None) -> str | None:

@@ -53,7 +53,7 @@ def holds_values(cells: pl.Series) -> bool:
         return parse_numbers(cells).count() > 0
     filled = cells.drop_nulls().head(500).cast(pl.String)
     filled = filled.filter(filled.str.contains(r"\w"))
-    numeric = filled.str.contains(r"^\s*[-+−(]?\d[\d.,\s']*[-)%건명]?\s*$")
+    numeric = filled.str.contains(r"^\s*[-+−(]?\.?\d[\d.,\s']*(?:[eE][-+]?\d+)?[-)%건명]?\s*$")
     return (numeric | filled.is_in(list(_words_in(filled)))).sum() * 2 > len(filled)
 
 
