@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from yeoron.errors import YeoronError
 
 if TYPE_CHECKING:
+    from yeoron import petitions
     from yeoron.analysis import analyze
     from yeoron.bias.auditing import audit
     from yeoron.bias.vectors.debiasing import debias
@@ -29,6 +30,7 @@ __all__ = [
     "evaluate",
     "find_camps",
     "forecast",
+    "petitions",
     "read",
     "recommend",
     "score",
@@ -56,6 +58,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "petitions":
+        return import_module("yeoron.petitions")
     if name not in _HOMES:
         raise AttributeError(f"module 'yeoron' has no attribute {name!r}")
     return getattr(import_module(f"yeoron.{_HOMES[name]}"), name)

@@ -1,0 +1,82 @@
+"""All that a model may know of petitions: their words, category and day, and their crowd."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, vstack
+
+from yeoron.petitions.crowd import Crowd, crowd_of
+from yeoron.petitions.cues import counted_factors, form
+from yeoron.petitions.grams import BUCKETS, count_grams
+from yeoron.petitions.table import whole_texts
+
+_KEPT = 1_000
+
+
+@dataclass(frozen=True)
+class Background:
+    """The latest petitions that a model was fitted on, as hashed grams: the crowd of the next."""
+
+    keys: np.ndarray
+    days: np.ndarray
+    bounds: np.ndarray
+    buckets: np.ndarray
+    counts: np.ndarray
+
+    def grams(self) -> csr_array:
+        entries = (self.counts.astype(np.float32), self.buckets, self.bounds)
+        return csr_array(entries, shape=(len(self.keys), BUCKETS))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    petitions: pl.DataFrame
+    grams: csr_array
+    title_grams: csr_array
+    measures: pl.DataFrame
+    crowd: Crowd
+    meaning: np.ndarray
+    """The titles' encoder states. It has no columns where a model uses no encoder."""
+
+    def background(self) -> Background:
+        rows = self.petitions["date"].is_not_null().arg_true().tail(_KEPT).to_numpy()
+        latest, grams = self.petitions[rows], self.grams[rows]
+        return Background(
+            latest["key"].to_numpy(),
+            latest["date"].to_physical().to_numpy(),
+            grams.indptr,
+            grams.indices,
+            grams.data.clip(max=255).astype(np.uint8),
+        )
+
+
+def evidence_of(
+    petitions: pl.DataFrame,
+    cues: Mapping[str, str],
+    meaning: np.ndarray,
+    background: Background | None = None,
+) -> Evidence:
+    """`petitions` are as `in_order` leaves them."""
+    grams = count_grams(whole_texts(petitions))
+    measures = counted_factors(petitions, cues).hstack(form(petitions))
+    crowd = _crowd(petitions, grams, background)
+    return Evidence(petitions, grams, count_grams(petitions["title"]), measures, crowd, meaning)
+
+
+def _crowd(petitions: pl.DataFrame, grams: csr_array, background: Background | None) -> Crowd:
+    likeness = np.zeros((petitions.height, 3, 3), np.float32)
+    sizes = np.full((petitions.height, 2), -1)
+    known = petitions.select("key", day=pl.col("date").to_physical()).with_row_index("row")
+    if background is not None:
+        stored = pl.DataFrame({"key": background.keys, "day": background.days})
+        known = pl.concat([known, stored.with_row_index("row", petitions.height)])
+        grams = vstack([grams, background.grams()], format="csr")
+    known = known.drop_nulls("day").unique("key", keep="first").sort("day", "key")
+    rows = known["row"].to_numpy()
+    if len(ours := np.flatnonzero(rows < petitions.height)):
+        crowd = crowd_of(grams[rows], known["day"].to_numpy(), ours[0])
+        likeness[rows[ours]] = crowd.likeness[ours - ours[0]]
+        sizes[rows[ours]] = crowd.sizes[ours - ours[0]]
+    return Crowd(likeness, sizes)

@@ -1,0 +1,108 @@
+"""One fitted regression, with the ranges of its errors on later petitions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from yeoron.petitions.design import REASONS, TITLE, Columns, Design
+from yeoron.petitions.evidence import Background, Evidence
+from yeoron.petitions.grams import BUCKETS
+from yeoron.petitions.ranges import Ranges, periods, standings
+from yeoron.petitions.record import record_of, trials_of
+from yeoron.petitions.ridge import ridge
+
+_PENALTY = 2.0
+_OF_CROWD = np.isin(REASONS, ["crowd", "interplay"])
+
+
+@dataclass(frozen=True)
+class Weights:
+    grams: np.ndarray
+    dense: np.ndarray
+    """For each dense column, its weight in each reason."""
+    usual: np.ndarray
+    """Each reason's mean part in the scores of the petitions that were learned."""
+
+    @classmethod
+    def of(cls, columns: Columns, signatures: np.ndarray, rows: np.ndarray) -> "Weights":
+        # Ranks order the many best, and logarithms the few that take off.
+        logs = [(p - p.mean()) / max(p.std(), 1e-6) for p in periods(np.log1p(signatures[rows]))]
+        target = (standings(signatures[rows]) + np.concatenate(logs)) / 2
+        learned = Columns(columns.grams[rows], columns.dense[rows], columns.reasons)
+        grams, dense = ridge(learned.grams, learned.dense, target, _PENALTY)
+        by_reason = _by_reason(learned, dense)
+        return cls(grams, by_reason, cls(grams, by_reason, np.zeros(1)).parts(learned).mean(axis=0))
+
+    def parts(self, columns: Columns) -> np.ndarray:
+        """Each reason's part in each score."""
+        parts = columns.dense @ self.dense
+        parts[:, REASONS.index("wording")] += columns.grams @ self.grams
+        return parts - self.usual
+
+
+def _by_reason(columns: Columns, weights: np.ndarray) -> np.ndarray:
+    """What of the interplay follows one measure alone is put down to that measure's reason."""
+    place = np.eye(len(REASONS))
+    names = np.array(REASONS)[columns.reasons]
+    waves, measures = names == "interplay", np.isin(names, ["wording", "crowd", "style", "names"])
+    interplay = columns.dense[:, waves] @ weights[waves]
+    nothing = columns.grams[:, :0]
+    moved = np.zeros((len(weights), 1))
+    moved[measures, 0] = ridge(nothing, columns.dense[:, measures], interplay, 0.1)[1]
+    own = place[columns.reasons]
+    return weights[:, None] * own + moved * (own - place[REASONS.index("interplay")])
+
+
+@dataclass(frozen=True)
+class Scorer:
+    design: Design
+    weights: Weights
+    ranges: Ranges
+    lone_ranges: Ranges
+    """For a petition that comes without the others of its day."""
+    background: Background
+    record: dict[str, Any]
+
+    @classmethod
+    def of(cls, evidence: Evidence, korean: bool) -> "Scorer":
+        design, petitions = Design.of(evidence, korean), evidence.petitions
+        columns, signatures = design.columns(evidence), petitions["signatures"].to_numpy()
+        trials = trials_of(petitions)
+        later = trials[-1]
+        tried = [Weights.of(columns, signatures, t.learned).parts(columns)[t.tried] for t in trials]
+        scores = [parts.sum(axis=1) for parts in tried]
+        standing = [standings(signatures[trial.tried]) for trial in trials]
+
+        known = Ranges.of(scores[0], standing[0], signatures[later.learned])
+        low, high = (known.quantile(scores[1], share) for share in (0.1, 0.9))
+        record = record_of(scores[1], low, high, signatures[later.tried])
+        record |= {"split": later.split, "learned": len(later.learned)}
+        record["since"] = petitions["date"].cast(str)[int(later.tried[0])]
+
+        lone = np.concatenate(tried)[:, ~_OF_CROWD].sum(axis=1)
+        return cls(
+            design,
+            Weights.of(columns, signatures, np.arange(petitions.height)),
+            Ranges.of(np.concatenate(scores), np.concatenate(standing), signatures),
+            Ranges.of(lone, np.concatenate(standing), signatures),
+            evidence.background(),
+            record,
+        )
+
+    def parts(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+        """Each reason's part in each score, and which petitions come without their day's others."""
+        parts = self.weights.parts(self.design.columns(evidence))
+        lone = self.design.presence(evidence)[:, 0] < 0.5
+        parts[np.ix_(lone, _OF_CROWD)] = 0
+        return parts, lone
+
+    def gram_worth(self) -> tuple[np.ndarray, np.ndarray]:
+        """What each bucket adds to the wording's part, in the whole text and in the title."""
+        words, title_words = self.design.words, self.design.title_words
+        own = np.split(self.weights.grams, [len(words.buckets)])
+        prior = self.design.prior_worth(self.weights.dense[:, REASONS.index("wording")])
+        worth = np.zeros((2, BUCKETS))
+        worth[0, words.buckets] = (own[0] + prior[0]) * words.rarity
+        worth[1, title_words.buckets] = (own[1] * TITLE + prior[1]) * title_words.rarity
+        return worth[0], worth[1]
