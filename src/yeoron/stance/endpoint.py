@@ -15,12 +15,13 @@ import polars as pl
 
 from yeoron.errors import YeoronError
 from yeoron.progress import log, progress
-from yeoron.sentiment.model import MAX_CHARACTERS
 from yeoron.series.scale import Scale
 from yeoron.stance.labels import FORMAT_VERSION
 from yeoron.stance.spellings import meaning
 
 KEY_VARIABLE = "YEORON_API_KEY"
+MAX_CHARACTERS = 2_000
+"""Of a post, so that it fits a small local model's context."""
 _GUIDES = {
     "stance": "Decide the writer's position on the target. The headline is only context.\n"
     "favor: supports the target, or attacks its opponents over it.\n"
@@ -43,6 +44,8 @@ def fill_in(
     server, kept = _Server(url, model, scale), _Journal(journal)
     names = {"title": "headline", "text": "post", "target": "target"}
     shown = sample.select(pl.col(c).str.head(MAX_CHARACTERS) for c in names if c in sample)
+    if cut := (sample["text"].str.len_chars() > MAX_CHARACTERS).sum():
+        log.warning(f"{model} gets only the first {MAX_CHARACTERS:,} characters of {cut:,} posts.")
     questions = [
         json.dumps({names[c]: value for c, value in row.items() if value}, ensure_ascii=False)
         for row in shown.to_dicts()

@@ -1,7 +1,9 @@
 """The words that people write for stances and tones."""
 
 from yeoron.corpus.names import key
-from yeoron.series.scale import Scale
+from yeoron.sentiment.classes import TONES, fold_label
+from yeoron.sentiment.labelled import level_of
+from yeoron.series.scale import TONE, Scale
 
 # The first Korean word of each is the one in the workbook's drop-down.
 _SPELLINGS = {
@@ -10,16 +12,16 @@ _SPELLINGS = {
     "against": "반대 반 반대함 against anti con oppose opposes opposed disagree a",
     "none": "없음 무관 중립 모름 불명 불분명 기타 해당없음 입장없음 관련없음 의견없음 판단불가 "
     "none neither neutral unclear unrelated offtopic nostance other",
-    "negative": "부정 부정적 나쁨 negative neg",
-    "neutral": "중립 중립적 보통 neutral neu mixed",
-    "positive": "긍정 긍정적 좋음 positive pos",
 }
+_TONES_IN_KOREAN = {"negative": "부정", "neutral": "중립", "positive": "긍정"}
 
 
 def meaning(word: str, scale: Scale) -> str | None:
     """The label of `scale` that a Korean or English word stands for."""
-    return next((label for label in scale.labels if key(word) in _SPELLINGS[label].split()), None)
+    if scale == TONE:
+        return fold_label(level_of(key(word)) or "", TONES)
+    return next((label for label, words in _SPELLINGS.items() if key(word) in words.split()), None)
 
 
 def in_korean(label: str) -> str:
-    return _SPELLINGS[label].split()[0]
+    return _TONES_IN_KOREAN.get(label) or _SPELLINGS[label].split()[0]
