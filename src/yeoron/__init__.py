@@ -1,5 +1,6 @@
 """Tone, daily series, forecasts and a report from exports of Korean and English posts."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from yeoron.series import aggregate
     from yeoron.training.adapting import adapt as adapt
     from yeoron.training.custom import train as train
+
+# Otherwise ONNX Runtime reports to its maker. It looks only here, and only when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [
