@@ -1,6 +1,8 @@
 """Petitions: quality beside scikit-learn's TF-IDF, and time as the table grows.
 
 python benchmarks/petitions.py popularity | similar | growth [--largest ROWS]
+
+Times are processor seconds, so they add up over cores and other work disturbs them little.
 """
 
 import argparse
@@ -24,8 +26,8 @@ KNOWN = ["title", "text", "date", "category"]
 
 
 def timed(job, *arguments, **options):
-    start = time.perf_counter()
-    return job(*arguments, **options), time.perf_counter() - start
+    start = time.process_time()
+    return job(*arguments, **options), time.process_time() - start
 
 
 def closed(name):
@@ -63,11 +65,11 @@ def popularity(_):
             report(label, found["q50"], truth, f"range held {held:.1%}  {more}")
 
         grams = peer_grams()
-        start = time.perf_counter()
+        start = time.process_time()
         ridge = Ridge(2).fit(grams.fit_transform(whole(train)), np.log1p(train["signatures"]))
-        fitted = time.perf_counter()
+        fitted = time.process_time()
         scores = ridge.predict(grams.transform(whole(test)))
-        times = f"fit {fitted - start:.1f} s, predict {time.perf_counter() - fitted:.1f} s"
+        times = f"fit {fitted - start:.1f} s, predict {time.process_time() - fitted:.1f} s"
         report("ridge on n-grams", scores, truth, times)
 
         options = {"page": False, "open_days": open_days}

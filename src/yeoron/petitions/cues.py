@@ -36,9 +36,9 @@ def counted_factors(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.Data
 
 
 def found_cues(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.DataFrame:
-    """For each factor, the words that were counted."""
+    """For each factor, the words that were counted, whole."""
     return petitions.select(
-        _WHOLE.str.extract_all(pattern)
+        _WHOLE.str.extract_all(f"[가-힣]*(?:{pattern})[가-힣]*")
         .list.eval(pl.element().str.replace_all(r"^[^\pL]+|\s+$", ""))
         .list.unique(maintain_order=True)
         .alias(name)

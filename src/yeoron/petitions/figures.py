@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from yeoron.petitions.design import REASONS
+from yeoron.petitions.study import BLOCKS
 from yeoron.report.plots import PALETTE, Axis, Bars, Dots, Estimate
 from yeoron.report.wording import Wording
 
@@ -17,6 +18,7 @@ def factor_name(effect: dict[str, Any], say: Wording, listed: bool = False) -> s
 
 def effect_plots(effects: list[dict[str, Any]], say: Wording) -> list[Dots]:
     """One for each block, on one scale."""
+    effects = sorted(effects, key=_place)
     ends = [min(max(effect[end], 0.1), 10) for effect in effects for end in ("low", "high")]
     return [
         Dots(
@@ -28,6 +30,11 @@ def effect_plots(effects: list[dict[str, Any]], say: Wording) -> list[Dots]:
         )
         for block in dict.fromkeys(effect["block"] for effect in effects)
     ]
+
+
+def _place(effect: dict[str, Any]) -> tuple[int, float]:
+    """Topics have no order of their own, so the strongest comes first."""
+    return BLOCKS.index(effect["block"]), -effect["times"] * (effect["block"] == "topics")
 
 
 def _effect(effect: dict[str, Any], say: Wording) -> Estimate:

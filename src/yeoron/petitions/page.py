@@ -5,9 +5,11 @@ from typing import Any
 
 import polars as pl
 
+from yeoron.discourse.masking import masked
 from yeoron.petitions import figures, summary
+from yeoron.petitions.cues import found_cues
 from yeoron.petitions.model import PetitionModel
-from yeoron.petitions.reasons import reasons_of
+from yeoron.petitions.reasons import weightiest_words
 from yeoron.report import frame
 from yeoron.report.days import shown
 from yeoron.report.wording import Wording
@@ -44,7 +46,12 @@ def ranking_page(
 ) -> str:
     say = summary.wording(lang or model.fitted_on["language"])
     ranked = estimates.sort("q50", "score", "key", descending=True).head(_MOST_SHOWN)
-    rows = ranked.with_columns(title=shown(pl.col("title")), text=shown(pl.col("text"))).to_dicts()
+    safe = ranked.select(masked(pl.col(column)) for column in ("title", "text"))
+    rows = ranked.hstack(weightiest_words(model, ranked)).with_columns(
+        title=shown(pl.coalesce("written_title", "title")),
+        text=shown(pl.col("text")),
+        cues=found_cues(safe, model.cues).to_struct(),
+    )
     if threshold is None:
         headline = say("ranking.headline", count=estimates.height)
     else:
@@ -66,7 +73,7 @@ def ranking_page(
         ],
         model=model,
         figures=figures,
-        petitions=[row | why for row, why in zip(rows, reasons_of(model, ranked), strict=True)],
+        petitions=rows.to_dicts(),
         total=estimates.height,
         threshold=threshold,
         axis=figures.signature_axis(ranked),

@@ -13,6 +13,7 @@ from yeoron.petitions.design import REASONS
 from yeoron.petitions.evidence import evidence_of
 from yeoron.petitions.model import PetitionModel, load_model
 from yeoron.petitions.ranges import Ranges
+from yeoron.petitions.reasons import weightiest_words
 from yeoron.petitions.summary import cautions, wording
 from yeoron.petitions.table import Reading, in_order, open_petitions, titles_only
 from yeoron.progress import log
@@ -40,7 +41,8 @@ def predict(
 
     They are null for a row without words. `threshold` adds `p_threshold`, the chance of at least
     that many. `explain` adds `typical` and the multiples `x_wording`, `x_crowd`…, whose product is
-    `q50`. `page` names an HTML file that ranks the petitions and says why.
+    `q50`, and the words that count most: `words_up` and `words_down`. `page` names an HTML file
+    that ranks the petitions and says why.
     """
     wording(lang or "en")
     if threshold is not None and threshold < 1:
@@ -50,7 +52,7 @@ def predict(
     if not isinstance(model, PetitionModel):
         model = load_model(model)
     table = open_petitions(petitions, **reading)
-    rows = table.petitions()
+    rows = table.petitions().with_columns(written_title=table.words("title"))
     readable = in_order(rows)
     korean = model.fitted_on["language"] == "ko"
     foreign = readable.height > 0 and mostly_korean(readable["title"]) != korean
@@ -65,7 +67,10 @@ def predict(
 
         frame.write_page(ranking_page(*facts, table.name, threshold, lang), page)
     wanted = [*QUANTILES, *["p_threshold"] * (threshold is not None)]
-    wanted += ["typical", *MULTIPLES] * explain
+    if explain:
+        words = weightiest_words(model, estimates).select(pl.all().list.join(", "))
+        estimates = estimates.hstack(words)
+        wanted += ["typical", *MULTIPLES, *words.columns]
     found = rows.select("key").join(estimates, "key", "inner", maintain_order="left")
     return add_columns(table.table, found[wanted], rows["key"].is_in(estimates["key"].implode()))
 

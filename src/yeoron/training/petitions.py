@@ -54,9 +54,8 @@ def main(titles: Path, output: Path) -> None:
     early = (petitions["date"] < _NEW_RULES).to_numpy()
     columns = []
     for rows, target, penalty in ((early, logs, 3), (early, logs.clip(3.5), 6), (~early, logs, 3)):
-        weights = ridge(grams[rows], np.ones((rows.sum(), 1), np.float32), target[rows], penalty)[
-            :-1
-        ]
+        no_columns = np.empty((rows.sum(), 0), np.float32)
+        weights = ridge(grams[rows], no_columns, target[rows], penalty)[0]
         columns.append((weights * 127 / np.abs(weights).max()).round().astype(np.int8))
     with saving_model(output, prior.KIND, {"until": _UNTIL.isoformat()}) as folder:
         arrays = {"buckets": words.buckets, "weights": np.column_stack(columns)}
