@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := examples/synthetic_lease_law_comments.csv
 
-.PHONY: demo test
+.PHONY: demo test bench
 
 demo: .venv/core
 	$(BIN)/yeoron run $(SAMPLE) -o demo --title "임대차 3법 댓글" \
@@ -14,6 +14,10 @@ test: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
+bench: .venv/bench
+	$(BIN)/python benchmarks/scaling.py start
+	$(BIN)/python benchmarks/sweep.py $(BENCH)
+
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
@@ -21,4 +25,8 @@ test: .venv/dev
 
 .venv/dev: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0 --editable '.[dev]'
+	touch $@
+
+.venv/bench: .venv/core
+	$(BIN)/pip install --quiet torch==2.13.0 --editable '.[bench]'
 	touch $@

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from yeoron.discourse.camps import find_camps
     from yeoron.discourse.recommending import recommend, similar_items
     from yeoron.forecasting import backtest, forecast
-    from yeoron.sentiment import evaluate, score
+    from yeoron.sentiment import evaluate, score, sentences
     from yeoron.series import aggregate
     from yeoron.training.adapting import adapt as adapt
     from yeoron.training.custom import train as train
@@ -38,6 +38,7 @@ __all__ = [
     "read",
     "recommend",
     "score",
+    "sentences",
     "similar_items",
 ]
 
@@ -56,12 +57,15 @@ _HOMES = {
     "read": "corpus",
     "recommend": "discourse.recommending",
     "score": "sentiment",
+    "sentences": "sentiment",
     "similar_items": "discourse.recommending",
     "train": "training.custom",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "petitions":
+        return import_module("yeoron.petitions")
     if name == "petitions":
         return import_module("yeoron.petitions")
     if name not in _HOMES:

@@ -1,7 +1,7 @@
 """The main job: files of posts to scored posts, days, a forecast and a report."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,12 @@ from yeoron.analysis.judging import all_scores, judge, labels_by_target
 from yeoron.analysis.posts import ScoredPosts
 from yeoron.analysis.result import Analysis
 from yeoron.analysis.side_files import choose_topics, read_events
-from yeoron.corpus import find_files, read_corpus
+from yeoron.corpus import Corpus, find_files, read_corpus
 from yeoron.corpus.frames import is_frame
 from yeoron.engine import working
 from yeoron.errors import YeoronError
 from yeoron.forecasting import open_forecaster
+from yeoron.model_folder import ModelFolder
 from yeoron.progress import log
 from yeoron.report.wording import LANGUAGES
 from yeoron.run_folder import FORMAT_VERSION, check_folder, claimed
@@ -80,57 +81,31 @@ def analyze(
         {"stance": open_stance_model()} if targets[0] else {}
     )
     forecast_model = open_forecaster(forecaster)
+    options = {
+        **reading,
+        **{"match": match, "topics": topics, "events": events, "model": model, "binary": binary},
+        **{"forecaster": forecaster, "keep_authors": keep_authors, "title": title, "note": note},
+        "target": target,
+        "labels": [file if isinstance(file, str | Path) else "a table" for file in _listed(labels)],
+    }
 
-    with ExitStack() as stack:
-        private = None if output is None else stack.enter_context(claimed(Path(output)))
-        setting = stack.enter_context(working(private and private / STORE, ray=ray, device=device))
-        corpus = read_corpus(files, match=words or None, **reading)
-        figures = figures_of(corpus, compared if len(compared) > 1 else [])
-        lead, by_topic = judge(figures, corpus, compared, taught, model=model, binary=binary)
+    with (
+        nullcontext() if output is None else claimed(Path(output)) as private,
+        working(private and private / STORE, device=None if ray else device) as setting,
+    ):
+        with working(ray=ray, device=device):  # What follows is too little to send to a cluster.
+            corpus = read_corpus(files, match=words or None, **reading)
+            figures = figures_of(corpus, compared if len(compared) > 1 else [])
+            lead, by_topic = judge(figures, corpus, compared, taught, model=model, binary=binary)
         log.info("Finding turning points and themes.")
         findings = find(lead, by_topic, corpus, marked_days, forecast_model, model)
-        authors = figures.get_column("author", default=None)
-        posts = ScoredPosts(corpus, all_scores(lead, by_topic), authors, keep_authors)
-        options = {
-            **reading,
-            **{
-                "match": match,
-                "topics": topics,
-                "events": events,
-                "model": model,
-                "binary": binary,
-            },
-            **{
-                "forecaster": forecaster,
-                "keep_authors": keep_authors,
-                "title": title,
-                "note": note,
-            },
-            "target": target,
-            "labels": [
-                file if isinstance(file, str | Path) else "a table" for file in _listed(labels)
-            ],
-            "lang": (lang or findings.language).lower(),
-        }
         run = {
-            "format_version": FORMAT_VERSION,
-            "rows_read": corpus.rows_read,
-            "rows_used": corpus.rows_used,
-            "rows_skipped": corpus.rows_skipped,
-            "time_zone": corpus.time_zone,
+            **_what_was_read(corpus),
             "language": findings.language,
             "words": words,
             "topics": [asdict(topic) for topic in compared],
-            "choices": corpus.choices,
-            "options": options,
-            "versions": {
-                "yeoron": yeoron.__version__,
-                **{f"{name}_model": folder.version for name, folder in models.items()},
-                "forecaster": forecast_model.version,
-            },
-            "measured": {
-                name: folder.settings.get("measured", []) for name, folder in models.items()
-            },
+            "options": options | {"lang": (lang or findings.language).lower()},
+            **_models_used(models, forecast_model.version),
             **findings.record(),
             "targets": {
                 name: own.corrections["stance"].period
@@ -138,11 +113,26 @@ def analyze(
                 if len(targets) > 1 and own.corrections
             },
         }
+        authors = figures.get_column("author", default=None)
+        posts = ScoredPosts(corpus, all_scores(lead, by_topic), authors, keep_authors)
         analysis = Analysis(posts, corpus.skipped, run, findings, inputs)
         if output is not None:
             analysis.save(output)
             setting.store.drop_unused()
     return analysis
+
+
+def _what_was_read(corpus: Corpus) -> dict[str, Any]:
+    told = "rows_read", "rows_used", "rows_skipped", "time_zone", "choices"
+    return {"format_version": FORMAT_VERSION} | {name: getattr(corpus, name) for name in told}
+
+
+def _models_used(models: dict[str, ModelFolder], forecaster: str) -> dict[str, Any]:
+    versions = {f"{name}_model": folder.version for name, folder in models.items()}
+    return {
+        "versions": {"yeoron": yeoron.__version__, **versions, "forecaster": forecaster},
+        "measured": {name: folder.settings.get("measured", []) for name, folder in models.items()},
+    }
 
 
 def _listed(given: Any) -> list[Any]:

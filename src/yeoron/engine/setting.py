@@ -40,22 +40,22 @@ def working(
 ) -> Iterator[Setting]:
     """Inside the block, scores are kept in `store`, or else in a file that goes with the block.
 
-    `ray` is a cluster's address, or True for a cluster of this machine alone.
+    `ray` is a cluster's address, or True for a cluster of this machine alone; `device` is then its
+    workers'. A block inside another takes from it what it does not name itself.
     """
     from yeoron.engine.store import open_store
 
-    if (setting := current()) and not (store or ray or device):
-        yield setting
-        return
+    outer = current()
     with ExitStack() as stack:
-        cluster = None
+        cluster = outer.cluster if outer else None
         if ray:
             from yeoron.engine.cluster import joining
 
             cluster = stack.enter_context(joining(ray, device))
-        stack.enter_context(using_device("cpu" if cluster else device))
-        setting = Setting(stack.enter_context(open_store(store)), cluster)
-        stack.callback(_setting.reset, _setting.set(setting))
+        elif device:
+            stack.enter_context(using_device(device))
+        kept = outer.store if outer and not store else stack.enter_context(open_store(store))
+        stack.callback(_setting.reset, _setting.set(setting := Setting(kept, cluster)))
         yield setting
 
 
