@@ -1,4 +1,6 @@
+import contextlib
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -6,7 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 from vote_makers import long_of, planted
 
-from yeoron import find_camps
+from yeoron import YeoronError, find_camps, recommend, similar_items
 
 
 @pytest.mark.parametrize("sizes", [(40, 25), (50, 30, 20), (60, 50, 40, 30, 25)])
@@ -35,6 +37,19 @@ def test_signatures_and_counts_find_the_camps():
     counts = np.random.default_rng(0).integers(5, 50, signed.height)
     for rows in (signed, signed.with_columns(signatures=counts)):
         assert adjusted_rand_score(camp, find_camps(rows).members["camp"]) > 0.95
+
+
+def test_stances_on_a_few_topics_find_the_camps():
+    table, camp = planted((60, 40), items=7, loyalty=0.97)
+    posts = long_of(table).select(
+        author="participant",
+        target="item",
+        text=pl.lit("words"),
+        stance=pl.col("vote").replace_strict({1: "favor", -1: "against", 0: "none"}),
+    )
+    found = find_camps(posts)
+    assert found.record["kind"] == "stances" and "in favour" in found.page()
+    assert adjusted_rand_score(camp, found.members["camp"]) > 0.85
 
 
 @pytest.mark.parametrize("axis", [0, 1, None])
@@ -85,6 +100,25 @@ def test_the_page_takes_the_items_language_and_keeps_them_as_text():
     page = find_camps(table).page()
     assert "뚜렷한 2개 진영" in page and "&lt;i&gt;법안" in page
     assert "<i>" not in page and "1234" not in page
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(20))
+def test_any_small_table_gives_a_result_or_a_message(seed):
+    rng = np.random.default_rng(seed)
+    shape = rng.choice([1, 11, 25, 90]), rng.choice([1, 2, 3, 9, 40])
+    values = [[1], [0, 1], [-1, 0, 1], [-1], [1, 30, 500]][seed % 5]
+    kinds = rng.choice(values, (rng.integers(1, 6), shape[1]))
+    cells = kinds[rng.integers(len(kinds), size=shape[0])]
+    person, item = np.nonzero(rng.random(shape) < rng.choice([0.3, 0.8, 1]))
+    table = pl.DataFrame({"person": person, "item": item, "value": cells[person, item]})
+    with contextlib.suppress(YeoronError):
+        assert similar_items(table)["score"].is_between(0, 1).all()
+        for by in ("items", "people"):
+            assert recommend(table, by=by)["score"].is_finite().all()
+        found = find_camps(table)
+        assert (found.groups["people"] >= 5).all() and (found.dots["people"] >= 5).all()
+        assert not re.search(r"\b(None|nan)\b", found.page())
 
 
 def test_polis_conversations(shared):

@@ -38,10 +38,10 @@ class Axis:
 
     def figure(self, value: float) -> str:
         written = {
-            "share": f"{value:.1%}",
-            "points": f"{value * 100:+.1f}",
+            "share": f"{value:z.1%}",
+            "points": f"{value * 100:+z.1f}",
             "times": f"×{value:.2f}",
-            "number": f"{value:.{2 if self.ticks[-1] - self.ticks[0] > 0.2 else 3}f}",
+            "number": f"{value:z.{2 if self.ticks[-1] - self.ticks[0] > 0.2 else 3}f}",
         }
         return _minus(written.get(self.unit, f"{value:,.0f}"))
 

@@ -193,7 +193,8 @@ def _is_decimal(text: bytes) -> bool:
 def _binary(file: IO[bytes], width: int, count: int) -> Batches:
     data, size = b"", 4 * width
     while count and len(data) < _LONGEST_LINE and (more := file.read(2**22)):
-        data, at, words, rows = data + more, 0, [], []
+        data, at, rows = data + more, 0, []
+        words: list[bytes] = []
         while len(words) < count and 0 <= (end := data.find(b" ", at)) < len(data) - size:
             words.append(data[at:end].lstrip(b"\n"))
             at = end + 1 + size

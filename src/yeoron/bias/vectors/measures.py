@@ -61,7 +61,7 @@ def recovered(one: np.ndarray, other: np.ndarray) -> dict[str, float]:
         if np.ptp(start, axis=0).any()
     ]
     clusters = min(tries, key=lambda t: ((points - t[0][t[1]]) ** 2).sum(), default=(0, 0))[1]
-    matched = float((clusters == (sides[furthest] > 0)).mean())
+    matched = float(np.mean(clusters == (sides[furthest] > 0)))
     return {
         "linear_probe": probe(products, 1.0),
         "kernel_probe": probe(curved, 0.3),

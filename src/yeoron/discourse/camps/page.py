@@ -33,7 +33,7 @@ def render(found: "Camps") -> str:
             group | {"marks": _marks(found, group["camp"])} for group in found.groups.to_dicts()
         ],
         colours=_colours(found),
-        **{role: _plot(found, role) for role in ("divides", "agreed", "opposed")},
+        roles={role: _plot(found, role) for role in ("divides", "agreed", "opposed")},
     )
 
 
@@ -49,7 +49,9 @@ def summary(found: "Camps") -> list[tuple[str, str]]:
         rows = _ranked(found, role, 1).drop_nulls("share")
         if rows.height:
             figures = ", ".join(
-                f"{row['camp'] or ''} {_percent(found, row['share'])}".strip()
+                "\N{NO-BREAK SPACE}".join(
+                    filter(None, (row["camp"], _percent(found, row["share"])))
+                )
                 for row in rows.to_dicts()
             )
             measure = say(f"{record['kind']}.measure")

@@ -53,7 +53,8 @@ class Differences:
 
         if items <= _DENSE_ITEMS:
             blocks = (cells[at : at + 10_000].toarray() for at in range(0, cells.shape[0], 10_000))
-            gram = less_trend(sum(block.T @ block for block in blocks), np.eye(items))
+            products = sum((block.T @ block for block in blocks), np.zeros((items, items)))
+            gram = less_trend(products, np.eye(items))
             sizes, axes = np.linalg.eigh(gram)
         else:
             gram = LinearOperator(

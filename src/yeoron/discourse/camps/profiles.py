@@ -10,6 +10,7 @@ from yeoron.discourse.votes import Votes
 from yeoron.series.shares import Z_95, wilson
 
 _CLEAR_GAP = 0.2
+_CLEAR_MAJORITY = 0.6
 _CLEAR_RATIO = 1.5
 
 
@@ -69,9 +70,9 @@ def _roles(votes: Votes, camps: int) -> list[pl.Expr]:
     if votes.has_sides:
         divides = (sure > 0) & (share.max() - share.min() >= _CLEAR_GAP)
         everyone = share.count() == camps
-        agreed, opposed = everyone & (share.min() > 0.5), everyone & (against.min() > 0.5)
-        unity = pl.when(agreed).then(pl.col("low").min())
-        unity = unity.otherwise(wilson(against, pl.col("people"))[0].min())
+        agreed, opposed = (everyone & (side.min() >= _CLEAR_MAJORITY) for side in (share, against))
+        least_against = wilson(against, pl.col("people"))[0].min()
+        unity = pl.when(agreed).then(pl.col("low").min()).otherwise(least_against)
         # Every camp can back an item, though by very different margins.
         divides &= ~(agreed | opposed)
     else:

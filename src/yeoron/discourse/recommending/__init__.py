@@ -61,10 +61,10 @@ def recommend(
     return table
 
 
-def similar_items(source: Any, items: Names = None, *, n: int = 10, **reading: Any) -> pl.DataFrame:
-    """For every item, or for `items`, the `n` that the same people treat most alike."""
+def similar_items(source: Any, like: Names = None, *, n: int = 10, **reading: Any) -> pl.DataFrame:
+    """For every item, or for those named as `like`, the `n` that the same people treat most alike."""
     votes = read_votes(source, **reading)
-    wanted = _places(votes, votes.items["item"], items, n)
+    wanted = _places(votes, votes.items["item"], like, n)
     profiles = unit_rows(Tastes.of(votes).departures.T.tocsr(), damping=5)
     met = votes.holding(np.ones(votes.matrix.nnz, np.float32))
     by_person, met_by_item, parts = profiles.T.tocsr(), met.T.tocsr(), []

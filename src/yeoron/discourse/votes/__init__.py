@@ -172,8 +172,8 @@ def _behaviour_of_people(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _numbered(names: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """The distinct names, sorted so that row order changes nothing, and each cell's place."""
-    distinct = names.unique().cast(pl.String).to_frame()
-    distinct = distinct.sort(pl.first().cast(pl.Int64, strict=False), pl.first()).to_series()
+    table = names.unique().cast(pl.String).to_frame()
+    distinct = table.sort(pl.first().cast(pl.Int64, strict=False), pl.first()).to_series()
     return distinct, names.cast(pl.Enum(distinct)).to_physical().to_numpy()
 
 
