@@ -44,7 +44,7 @@ def choose_words(language: str, given: dict[str, Any]) -> Words:
     """The user's lists, with the built-in ones for the rest."""
     words = _read_words(BUILT_IN / f"{language}.toml")
     paired = {word.lower() for pair in given.get("pairs", ()) for word in pair}
-    if paired and paired.isdisjoint(words.listed):
+    if paired and "weat" not in given and paired.isdisjoint(words.listed):
         log.info("These pairs are not about gender, so the built-in lists for it are set aside.")
         words = Words([], neutral=words.neutral)
     return replace(words, **given)

@@ -62,7 +62,7 @@ def recommend(
 
 
 def similar_items(source: Any, like: Names = None, *, n: int = 10, **reading: Any) -> pl.DataFrame:
-    """For every item, or for those named as `like`, the `n` that the same people treat most alike."""
+    """For every item, or for those in `like`, the `n` that the same people treat most alike."""
     votes = read_votes(source, **reading)
     wanted = _places(votes, votes.items["item"], like, n)
     profiles = unit_rows(Tastes.of(votes).departures.T.tocsr(), damping=5)
