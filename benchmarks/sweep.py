@@ -142,7 +142,8 @@ def by_function(call, names):
 
 def show(name, kind, rows, *rest):
     cells = [f"{cell:.2f}" if isinstance(cell, float) else cell for cell in rest]
-    print("", name, kind, f"{rows:,}", *cells, *[""] * (5 - len(cells)), sep=" | ", flush=True)
+    cells = [name, kind, f"{rows:,}", *cells, *[""] * (4 - len(cells))]
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def sweep(name, job, kind, options, scratch):

@@ -134,8 +134,9 @@ def find(
     correlation = article_correlation(figures, scale)
     whole_days = daily.filter(status="ok")["date"].implode()
     is_solid = pl.col("date").is_in(whole_days) & pl.col(scale.column).is_not_null()
-    needed = "^(date|title|source|campaign)$", scale.column, *map(scale.value, scale.labels)
-    solid, solid_posts = figures.lazy().filter(is_solid).select(needed), posts.filter(is_solid)
+    needed = pl.col("^(date|title|source|campaign)$", scale.column)
+    solid = figures.lazy().filter(is_solid).select(needed, *map(scale.value, scale.labels))
+    solid_posts = posts.filter(is_solid)
     recent = _last_period(solid, scale, correlation)
     earlier = recent and _last_period(
         solid.filter(pl.col("date") < recent.start), scale, correlation

@@ -61,13 +61,13 @@ def judge(
             )
         parts = partial(_texts, corpus, chosen)
         found = assess_parts(parts, target=target, labels=labels[target], **scoring)
-        corrections = {"stance": found.stance, "tone": found.tone}
-        corrections = {name: correction for name, correction in corrections.items() if correction}
+        by_scale = {"stance": found.stance, "tone": found.tone}
+        corrections = {name: correction for name, correction in by_scale.items() if correction}
         own = figures if chosen is None else figures.filter(chosen)
         return Judged(own.hstack(_compact(found.posts, corrections)), target, corrections)
 
     if len(labels) == 1:
-        whole = judged(*labels)
+        whole = judged(next(iter(labels)))
         return whole, {topic.name: whole.about(topic) for topic in topics if len(topics) > 1}
     each = {topic.name: judged(topic.target, topic) for topic in topics}
     return each[topics[0].name], each

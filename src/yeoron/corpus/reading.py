@@ -95,7 +95,8 @@ def read_corpus(
     """Read files, folders, patterns or a data frame. Every row ends in `posts` or `skipped`."""
     zone = zones.parse_zone(tz) if tz else None
     selection = Selection(since, until, match, exclude)
-    words, choices, tables = Spool(), [], []
+    words, tables = Spool(), []
+    choices: list[dict[str, Any]] = []
     overrides = Overrides(text_column, date_column, date_format)
     for rows, choice in gather_tables(files, overrides, selection, words):
         tables.append(rows.with_columns(table=pl.lit(len(choices))))

@@ -70,7 +70,7 @@ def pieces_of(path: Path) -> Iterator[Piece]:
             file.seek(0)
         if size > limits.UNPACKED_BYTES:
             raise limits.too_large(f"{limits.UNPACKED_BYTES // limits.MB:,} MB in one file")
-        yield Piece(label, file.read())
+        yield Piece(label, path.read_bytes() if size else file.read())  # A pipe is read only once.
 
 
 def open_sheets(path: Path) -> list[Sheet]:
