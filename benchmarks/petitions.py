@@ -7,6 +7,7 @@ Times are processor seconds, so they add up over cores and other work disturbs t
 
 import argparse
 import logging
+import resource
 import tempfile
 import time
 from datetime import date, timedelta
@@ -143,7 +144,8 @@ def growth(largest):
         query = np.median([timed(petitions.similar, index, row=row)[1] for row in range(1, 10)])
         print(
             f"{rows:7,} rows: fit {fitting:.2f} s, predict {predicting:.2f} s, "
-            f"index {indexing:.2f} s, similar {query * 1000:.0f} ms",
+            f"index {indexing:.2f} s, similar {query * 1000:.0f} ms, "
+            f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB",
             flush=True,
         )
 

@@ -19,13 +19,9 @@ def estimates(rows, model):
     return petitions.predict(rows, model)[QUANTILES]
 
 
-def test_statuses_counts_and_moderators_notes_are_not_read(model, later):
-    notice = " [본 게시물의 일부 내용이 국민 청원 요건에 위배되어 관리자에 의해 수정되었습니다]"
+def test_statuses_counts_and_replies_are_not_read(model, later):
     hindsight = later.with_columns(
-        pl.col("text") + notice,
-        status=pl.lit("브리핑"),
-        signatures=pl.lit("many"),
-        답변=pl.lit("네"),
+        status=pl.lit("브리핑"), signatures=pl.lit("many"), 답변=pl.lit("네")
     )
     assert_frame_equal(estimates(hindsight, model), estimates(later.drop("signatures"), model))
 

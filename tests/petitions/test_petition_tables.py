@@ -76,6 +76,14 @@ def test_the_uk_parliaments_json(tmp_path):
     assert model.fitted_on["platform"] == "uk_parliament"
 
 
+def test_curly_marks_read_as_straight_ones(model):
+    straight, curly = (
+        petitions.predict(ROWS.with_columns(pl.col("text") + ending), model)["q50"]
+        for ending in (" \"급식\" - '예산'...", " “급식” – ‘예산’…")
+    )
+    assert straight.equals(curly)
+
+
 def test_petitions_that_close_in_the_future_are_still_open():
     closes = pl.when(pl.int_range(pl.len()) < 50).then(DAY).otherwise(date.today() + timedelta(9))
     assert answers(ROWS.with_columns(청원마감=closes))[0].fitted_on["left_out"] == {"open": 10}

@@ -16,7 +16,7 @@ _USUAL = 2_000
 """Earlier petitions that say which words are usual."""
 _GRAMS = 400
 # Bounds on a petition's comparisons, so that time grows no faster than the table.
-_MOST_THAT_DAY, _MOST_EARLIER = 600, 400
+MOST_THAT_DAY, MOST_EARLIER = 600, 400
 _WEEK = 7
 _NEAREST = 5
 _BLOCK = 256
@@ -36,9 +36,9 @@ def crowd_of(counts: csr_array, days: np.ndarray, first: int = 0) -> Crowd:
     rows = np.arange(first, len(days))
     vectors = _novel_grams(counts, days)
     start, end = (np.searchsorted(days, days, side) for side in ("left", "right"))
-    oldest = np.maximum(np.searchsorted(days, days - _WEEK), start - _MOST_EARLIER)
+    oldest = np.maximum(np.searchsorted(days, days - _WEEK), start - MOST_EARLIER)
     eve = np.maximum(oldest, start[np.maximum(start - 1, 0)])
-    end = np.minimum(end, start + _MOST_THAT_DAY)
+    end = np.minimum(end, start + MOST_THAT_DAY)
     likeness = np.empty((len(rows), 3, 3), np.float32)
     for at in range(0, len(rows), _BLOCK):
         block = rows[at : at + _BLOCK]
@@ -52,11 +52,16 @@ def crowd_of(counts: csr_array, days: np.ndarray, first: int = 0) -> Crowd:
     return Crowd(likeness, np.column_stack([end - start - 1, start - oldest])[rows])
 
 
+def day_spans(days: np.ndarray) -> list[tuple[int, int]]:
+    """Where each day's rows start and end."""
+    return list(pairwise([*np.unique(days, return_index=True)[1].tolist(), len(days)]))
+
+
 def _novel_grams(counts: csr_array, days: np.ndarray) -> csr_array:
     """Each petition's grams, weighed by how rare they were up to its own day."""
     uses, oldest = np.zeros(BUCKETS, np.float32), 0
     parts, bounds = [counts[:0]], counts.indptr
-    for start, end in pairwise([*np.unique(days, return_index=True)[1], len(days)]):
+    for start, end in day_spans(days):
         gone, oldest = oldest, max(0, start - _USUAL)
         np.add.at(uses, counts.indices[bounds[start] : bounds[end]], np.float32(1))
         np.add.at(uses, counts.indices[bounds[gone] : bounds[oldest]], np.float32(-1))

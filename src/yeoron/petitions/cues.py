@@ -50,7 +50,7 @@ def form(petitions: pl.DataFrame) -> pl.DataFrame:
     """Lengths, marks and care in spacing. They help a forecast, and no page reports them."""
     title, count = pl.col("title"), _WHOLE.str.count_matches
     length = _WHOLE.str.len_chars() + 1
-    marks = {"shouts": "!", "questions": r"\?", "trails": r"\.\.+|~|,,", "quotes": '[“"‘]'}
+    marks = {"shouts": "!", "questions": r"\?", "trails": r"\.\.+|~|,,", "quotes": '"'}
     rates = {
         "numbers": "[0-9]+",
         "unspaced_marks": "[.,][가-힣A-Za-z]",
@@ -64,6 +64,9 @@ def form(petitions: pl.DataFrame) -> pl.DataFrame:
         .select(
             *(count(pattern).alias(name) for name, pattern in marks.items()),
             *((100 * count(pattern) / length).alias(name) for name, pattern in rates.items()),
+            "title_masks",
+            "text_masks",
+            "notices",
             title_length=title.str.len_chars(),
             title_words=title.str.count_matches(" ", literal=True),
             sentence_length=length / (count("[.?!] ") + 1),

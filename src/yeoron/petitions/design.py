@@ -9,13 +9,14 @@ from scipy.sparse import csr_array, hstack
 from yeoron.petitions.cues import NAMES
 from yeoron.petitions.evidence import Evidence
 from yeoron.petitions.grams import Vocabulary
+from yeoron.petitions.neighbours import Subjects
 from yeoron.petitions.prior import prior_weights
 
-REASONS = ("wording", "crowd", "style", "names", "category", "weekday", "interplay")
+REASONS = ("wording", "precedent", "crowd", "style", "names", "category", "weekday", "interplay")
 """What a score is the sum of."""
 # How far each kind of column may move a score, beside the whole text's grams at 1.
 TITLE, _MEASURE, _CROWD, _PRIOR, _WEEKDAY, _CATEGORY = 0.5, 0.032, 0.07, 0.1, 0.14, 0.17
-_MEANING, _INTERPLAY = 0.7, 0.45
+_KOREAN_MEANING, _ENGLISH_MEANING, _INTERPLAY = 0.3, 0.7, 0.45
 _WAVES = 256
 _FEWEST_IN_CATEGORY = 5
 _MOST_CATEGORIES = 100
@@ -27,12 +28,21 @@ class Columns:
     dense: np.ndarray
     reasons: np.ndarray
     """For each dense column, its place in `REASONS`."""
+    places: np.ndarray
+    """Among the subjects."""
+    days: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Columns":
+        return Columns(
+            self.grams[rows], self.dense[rows], self.reasons, self.places[rows], self.days[rows]
+        )
 
 
 @dataclass(frozen=True)
 class Design:
     words: Vocabulary
     title_words: Vocabulary
+    subjects: Subjects
     prior: np.ndarray
     """For each gram column, its weights on earlier Korean petitions."""
     centre: np.ndarray
@@ -43,6 +53,7 @@ class Design:
     category_shares: np.ndarray
     weekday_shares: np.ndarray
     mean_meaning: np.ndarray
+    meaning_scale: float
     waves: np.ndarray
     """Random frequencies, whose sines and cosines let the measures interact."""
 
@@ -65,6 +76,7 @@ class Design:
         return cls(
             words,
             title_words,
+            Subjects.of(_joined(grams)),
             prior,
             sample.mean(axis=0),
             np.where(spread > 1e-5, spread, np.inf).astype(np.float32),
@@ -73,6 +85,7 @@ class Design:
             counts["count"].to_numpy() / max(1, counts["count"].sum()),
             weekdays / max(1, weekdays.sum()),
             evidence.meaning.mean(axis=0),
+            _KOREAN_MEANING if korean else _ENGLISH_MEANING,
             np.random.default_rng(0).normal(0, 1.2, (raw.shape[1], _WAVES)).astype(np.float32),
         )
 
@@ -98,7 +111,8 @@ class Design:
             places, default=None, return_dtype=pl.Int32
         )
         blocks = {
-            "wording": np.hstack([prior * _PRIOR, meaning * _MEANING]),
+            "wording": np.hstack([prior * _PRIOR, meaning * self.meaning_scale]),
+            "precedent": crowd[:, :0],
             "crowd": crowd * _CROWD,
             "style": measures[:, ~named] * _MEASURE,
             "names": measures[:, named] * _MEASURE,
@@ -106,10 +120,13 @@ class Design:
             "weekday": _choices(petitions["date"].dt.weekday() - 1, self.weekday_shares) * _WEEKDAY,
             "interplay": np.hstack([np.sin(phases), np.cos(phases)]) * _INTERPLAY / _WAVES**0.5,
         }
+        joined = _joined(grams)
         return Columns(
-            hstack([grams[0], grams[1] * TITLE], format="csr"),
+            joined,
             np.hstack([blocks[reason] for reason in REASONS], dtype=np.float32),
             np.repeat(range(len(REASONS)), [blocks[reason].shape[1] for reason in REASONS]),
+            self.subjects.places(joined),
+            petitions["date"].to_physical().cast(pl.Float64).to_numpy(),
         )
 
     def prior_worth(self, dense_weights: np.ndarray) -> list[np.ndarray]:
@@ -118,6 +135,10 @@ class Design:
         trust = dense_weights[:size] * _PRIOR / self.spread[len(self.spread) - size :]
         priors = np.split(self.prior, [len(self.words.buckets)])
         return [prior @ part for prior, part in zip(priors, np.split(trust, 2), strict=True)]
+
+
+def _joined(grams: tuple[csr_array, csr_array]) -> csr_array:
+    return hstack([grams[0], grams[1] * TITLE], format="csr")
 
 
 def _raw(evidence: Evidence, grams: tuple[csr_array, csr_array], prior: np.ndarray) -> np.ndarray:

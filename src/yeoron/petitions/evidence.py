@@ -38,7 +38,7 @@ class Evidence:
     measures: pl.DataFrame
     crowd: Crowd
     meaning: np.ndarray
-    """The titles' encoder states. It has no columns where a model uses no encoder."""
+    """The titles' encoder states."""
 
     def background(self) -> Background:
         rows = self.petitions["date"].is_not_null().arg_true().tail(_KEPT).to_numpy()

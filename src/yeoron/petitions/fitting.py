@@ -52,7 +52,7 @@ def fit(
         open_days = _OPEN_DAYS.get(platform or "", 30)
     closed, left_out = _closed(table, open_days)
     korean, cues = mostly_korean(closed["title"]), shipped_cues()
-    encoder = TitleEncoder(None if korean else open_tone_model())
+    encoder = TitleEncoder(open_tone_model(), "korean" if korean else "english")
     meaning = encoder.meaning(closed["title"])
 
     # Titles and texts are learned apart, so that no regression sees whether a text is missing.

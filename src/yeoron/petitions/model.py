@@ -13,33 +13,30 @@ from safetensors.numpy import load_file, save
 from yeoron.model_folder import CARD, PAGE, ModelFolder, open_model, saving_model
 from yeoron.petitions.scorer import Scorer
 from yeoron.petitions.storing import flatten, rebuild
+from yeoron.sentiment.distinct import once_each
+from yeoron.sentiment.encoder import Encoder
 
 KIND = "petitions"
 _ARRAYS = "model.safetensors"
-_ENCODER = "english"
 
 
 @dataclass(frozen=True)
 class TitleEncoder:
-    """The English encoder of a folder, or none. The Korean one adds nothing to the n-grams."""
+    """One language's encoder: the shipped one during a fit, and then the model's own copy."""
 
-    folder: ModelFolder | None
+    folder: ModelFolder
+    name: str
 
     @cached_property
-    def _encoder(self) -> Any:
-        from yeoron.sentiment.encoder import Encoder
-
-        return self.folder and Encoder(self.folder, _ENCODER)
+    def _encoder(self) -> Encoder:
+        return Encoder(self.folder, self.name)
 
     def meaning(self, titles: pl.Series) -> np.ndarray:
-        if self.folder is None:
-            return np.empty((len(titles), 0), np.float32)
-        return self._encoder.run(titles, "pooled").astype(np.float32)
+        return once_each(titles, lambda distinct: self._encoder.run(distinct, "pooled"))
 
     def copy_to(self, path: Path) -> None:
-        if self.folder is not None:
-            for name in (f"{_ENCODER}.onnx", f"{_ENCODER}.tokenizer.json"):
-                shutil.copyfile(self.folder.path / name, path / name)
+        for file in (f"{self.name}.onnx", f"{self.name}.tokenizer.json"):
+            shutil.copyfile(self.folder.path / file, path / file)
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +83,7 @@ class PetitionModel:
             "scorers": list(self.scorers),
             "values": {name: leaf for name, leaf in leaves.items() if name not in arrays},
             "cues": self.cues,
-            "encoder": self.encoder.folder is not None,
+            "encoder": self.encoder.name,
             "study": self.study,
         }
         with saving_model(path, KIND, settings) as folder:
@@ -111,6 +108,6 @@ def load_model(path: str | Path) -> PetitionModel:
         settings["fitted_on"],
         {name: rebuild(Scorer, name, leaves) for name in settings["scorers"]},
         settings["cues"],
-        TitleEncoder(folder if settings["encoder"] else None),
+        TitleEncoder(folder, settings["encoder"]),
         settings["study"],
     )

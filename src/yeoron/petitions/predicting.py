@@ -96,7 +96,7 @@ def _estimates(model: PetitionModel, rows: pl.DataFrame, threshold: int | None) 
                 chosen = ours & (lone == alone)
                 estimates = _in_signatures(parts[chosen], ranges, threshold)
                 found.append(part.filter(chosen).with_columns(lone=alone).hstack(estimates))
-    return pl.concat(found)
+    return pl.concat(found, how="vertical_relaxed")
 
 
 def _slices(rows: pl.DataFrame) -> list[tuple[int, int, int]]:

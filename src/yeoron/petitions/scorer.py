@@ -5,53 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from yeoron.petitions.design import REASONS, TITLE, Columns, Design
+from yeoron.petitions.design import REASONS, TITLE, Design
 from yeoron.petitions.evidence import Background, Evidence
 from yeoron.petitions.grams import BUCKETS
-from yeoron.petitions.ranges import Ranges, periods, standings
+from yeoron.petitions.ranges import Ranges, standings
 from yeoron.petitions.record import record_of, trials_of
-from yeoron.petitions.ridge import ridge
+from yeoron.petitions.weights import Weights
 
-_PENALTY = 2.0
 _OF_CROWD = np.isin(REASONS, ["crowd", "interplay"])
-
-
-@dataclass(frozen=True)
-class Weights:
-    grams: np.ndarray
-    dense: np.ndarray
-    """For each dense column, its weight in each reason."""
-    usual: np.ndarray
-    """Each reason's mean part in the scores of the petitions that were learned."""
-
-    @classmethod
-    def of(cls, columns: Columns, signatures: np.ndarray, rows: np.ndarray) -> "Weights":
-        # Ranks order the many best, and logarithms the few that take off.
-        logs = [(p - p.mean()) / max(p.std(), 1e-6) for p in periods(np.log1p(signatures[rows]))]
-        target = (standings(signatures[rows]) + np.concatenate(logs)) / 2
-        learned = Columns(columns.grams[rows], columns.dense[rows], columns.reasons)
-        grams, dense = ridge(learned.grams, learned.dense, target, _PENALTY)
-        by_reason = _by_reason(learned, dense)
-        return cls(grams, by_reason, cls(grams, by_reason, np.zeros(1)).parts(learned).mean(axis=0))
-
-    def parts(self, columns: Columns) -> np.ndarray:
-        """Each reason's part in each score."""
-        parts = columns.dense @ self.dense
-        parts[:, REASONS.index("wording")] += columns.grams @ self.grams
-        return parts - self.usual
-
-
-def _by_reason(columns: Columns, weights: np.ndarray) -> np.ndarray:
-    """What of the interplay follows one measure alone is put down to that measure's reason."""
-    place = np.eye(len(REASONS))
-    names = np.array(REASONS)[columns.reasons]
-    waves, measures = names == "interplay", np.isin(names, ["wording", "crowd", "style", "names"])
-    interplay = columns.dense[:, waves] @ weights[waves]
-    nothing = columns.grams[:, :0]
-    moved = np.zeros((len(weights), 1))
-    moved[measures, 0] = ridge(nothing, columns.dense[:, measures], interplay, 0.1)[1]
-    own = place[columns.reasons]
-    return weights[:, None] * own + moved * (own - place[REASONS.index("interplay")])
 
 
 @dataclass(frozen=True)
@@ -70,7 +31,12 @@ class Scorer:
         columns, signatures = design.columns(evidence), petitions["signatures"].to_numpy()
         trials = trials_of(petitions)
         later = trials[-1]
-        tried = [Weights.of(columns, signatures, t.learned).parts(columns)[t.tried] for t in trials]
+        tried = [
+            Weights.of(columns[trial.learned], signatures[trial.learned]).parts(
+                columns[trial.tried]
+            )
+            for trial in trials
+        ]
         scores = [parts.sum(axis=1) for parts in tried]
         standing = [standings(signatures[trial.tried]) for trial in trials]
 
@@ -83,7 +49,7 @@ class Scorer:
         lone = np.concatenate(tried)[:, ~_OF_CROWD].sum(axis=1)
         return cls(
             design,
-            Weights.of(columns, signatures, np.arange(petitions.height)),
+            Weights.of(columns, signatures),
             Ranges.of(np.concatenate(scores), np.concatenate(standing), signatures),
             Ranges.of(lone, np.concatenate(standing), signatures),
             evidence.background(),

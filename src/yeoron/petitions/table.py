@@ -24,8 +24,10 @@ LONGEST = 3_000
 LONGEST_TITLE = 200
 _OPENING = 60
 """Characters of the text that stand in for a missing title."""
-# The Blue House's moderators masked names and added a notice, perhaps after the opening day.
-_MODERATION = r"\[본 게시물의 일부[^\]]{0,80}\]|\*+"
+# Before the Blue House listed a petition, its moderators masked names and added a notice.
+_NOTICE, _MASK = r"\[본 게시물의 일부[^\]]{0,80}\]", r"\*+"
+# Word processors swap these marks, which should change no estimate.
+_TYPED = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "..."}
 
 
 class Reading(TypedDict, total=False):
@@ -56,7 +58,12 @@ class PetitionTable:
 
     def petitions(self) -> pl.DataFrame:
         """For every row, only what is known on the opening day, and a `key` that copies share."""
-        rows = self.texts().with_columns(self.days("date"))
+        rows = self.texts().select(pl.all().str.replace_many(_TYPED), self.days("date"))
+        rows = rows.with_columns(
+            title_masks=self.cells("title").str.count_matches(_MASK).fill_null(0),
+            text_masks=self.cells("text").str.count_matches(_MASK).fill_null(0),
+            notices=self.cells("text").str.count_matches(_NOTICE).fill_null(0),
+        )
         whole = rows.select(pl.concat_str(pl.all(), separator="\n", ignore_nulls=True)).to_series()
         keys = [int.from_bytes(blake2b(row.encode(), digest_size=7).digest()) for row in whole]
         return rows.with_columns(self._categories(), key=pl.Series(keys, dtype=pl.Int64))
@@ -162,7 +169,7 @@ def in_order(petitions: pl.DataFrame) -> pl.DataFrame:
 
 
 def titles_only(petitions: pl.DataFrame) -> pl.DataFrame:
-    return petitions.with_columns(text=pl.lit(None, pl.String))
+    return petitions.with_columns(text=pl.lit(None, pl.String), text_masks=0, notices=0)
 
 
 def whole_texts(petitions: pl.DataFrame) -> pl.Series:
@@ -172,6 +179,6 @@ def whole_texts(petitions: pl.DataFrame) -> pl.Series:
 
 
 def _plain(texts: pl.Series, longest: int) -> pl.Series:
-    spaced = texts.str.head(2 * longest).str.replace_all(_MODERATION, " ")
+    spaced = texts.str.head(2 * longest).str.replace_all(f"{_NOTICE}|{_MASK}", " ")
     plain = spaced.str.replace_all(r"\s{2,}|[\s--\x20]", " ").str.strip_chars().str.head(longest)
     return plain.set(~plain.str.contains(r"[\pL\pN]").fill_null(False), None)

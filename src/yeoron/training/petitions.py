@@ -46,7 +46,7 @@ python -m yeoron.training.petitions ../shared/data/petitions/ko_titles.parquet \
 
 def main(titles: Path, output: Path) -> None:
     table = open_petitions(titles)
-    petitions = table.petitions().with_columns(table.signatures())
+    petitions = table.texts().with_columns(table.days("date"), table.signatures())
     petitions = petitions.filter(pl.col("title").is_not_null(), pl.col("date") < _UNTIL)
     counts = count_grams(petitions["title"])
     words = Vocabulary.of(counts)

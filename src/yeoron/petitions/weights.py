@@ -1,0 +1,60 @@
+"""What is learned from signatures, and how it adds up to a score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from yeoron.petitions.design import REASONS, Columns
+from yeoron.petitions.neighbours import Precedents, company_parts
+from yeoron.petitions.ranges import periods, standings
+from yeoron.petitions.ridge import ridge
+
+_PENALTY = 2.0
+
+
+@dataclass(frozen=True)
+class Weights:
+    grams: np.ndarray
+    dense: np.ndarray
+    """For each dense column, its weight in each reason."""
+    usual: np.ndarray
+    """Each reason's mean part in the scores of the petitions that were learned."""
+    precedents: Precedents
+
+    @classmethod
+    def of(cls, columns: Columns, signatures: np.ndarray) -> "Weights":
+        # Ranks order the many best, and logarithms the few that take off.
+        logs = [(p - p.mean()) / max(p.std(), 1e-6) for p in periods(np.log1p(signatures))]
+        target = (standings(signatures) + np.concatenate(logs)) / 2
+        grams, dense = ridge(columns.grams, columns.dense, target, _PENALTY)
+        by_reason = _by_reason(columns, dense)
+        usual = _linear_parts(columns, grams, by_reason).mean(axis=0)
+        return cls(grams, by_reason, usual, Precedents.of(columns.places, target))
+
+    def parts(self, columns: Columns) -> np.ndarray:
+        """Each reason's part in each score."""
+        parts = _linear_parts(columns, self.grams, self.dense) - self.usual
+        company = company_parts(columns.places, parts.sum(axis=1), columns.days)
+        parts[:, REASONS.index("crowd")] += company
+        parts[:, REASONS.index("precedent")] += self.precedents.parts(columns.places)
+        return parts
+
+
+def _linear_parts(columns: Columns, grams: np.ndarray, dense: np.ndarray) -> np.ndarray:
+    parts = columns.dense @ dense
+    parts[:, REASONS.index("wording")] += columns.grams @ grams
+    return parts
+
+
+def _by_reason(columns: Columns, weights: np.ndarray) -> np.ndarray:
+    """What of the interplay follows one measure alone is put down to that measure's reason."""
+    place = np.eye(len(REASONS))
+    names = np.array(REASONS)[columns.reasons]
+    waves, measures = names == "interplay", np.isin(names, ["wording", "crowd", "style", "names"])
+    interplay = columns.dense[:, waves] @ weights[waves]
+    nothing = csr_array((len(interplay), 0), dtype=np.float32)
+    moved = np.zeros((len(weights), 1))
+    moved[measures, 0] = ridge(nothing, columns.dense[:, measures], interplay, 0.1)[1]
+    own = place[columns.reasons]
+    return weights[:, None] * own + moved * (own - place[REASONS.index("interplay")])
