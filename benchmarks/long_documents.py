@@ -2,7 +2,7 @@
 
 python benchmarks/long_documents.py imdb ../shared/data [--reviews N]
 python benchmarks/long_documents.py cost
-python benchmarks/long_documents.py hyperpartisan ../shared/data [--epochs N]
+python benchmarks/long_documents.py hyperpartisan ../shared/data [--epochs N] [--only NAME]
 """
 
 import argparse
@@ -23,10 +23,13 @@ from yeoron.training.batches import tensors
 from yeoron.training.networks import Transformer
 from yeoron.training.sliding import with_sliding_attention
 
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+"""The shipped English encoder, before it learned tone."""
 
-def openings(table: pl.DataFrame) -> pl.DataFrame:
-    """Each text cut after the shipped English tokenizer's 128 tokens."""
-    tokenizer = Tokenizer.from_file(str(open_tone_model().path / "english.tokenizer.json"))
+
+def openings(table: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
+    """Each text cut after 128 tokens."""
+    tokenizer.enable_truncation(128)
     texts = model_input(table["text"]).to_list()
     ends = (max(end for _, end in found.offsets) for found in tokenizer.encode_batch(texts))
     return table.with_columns(text=pl.Series([t[:end] for t, end in zip(texts, ends, strict=True)]))
@@ -40,7 +43,8 @@ def accuracy(result: Evaluation) -> str:
 def imdb(options: argparse.Namespace) -> None:
     test = pl.read_parquet(options.data / "labelled/imdb.parquet").filter(split="test")
     test = test.sample(min(options.reviews, test.height), seed=0).select("text", "label")
-    for name, table in {"first 128 tokens": openings(test), "whole": test}.items():
+    tokenizer = Tokenizer.from_file(str(open_tone_model().path / "english.tokenizer.json"))
+    for name, table in {"first 128 tokens": openings(test, tokenizer), "whole": test}.items():
         print(f"| {name} | {accuracy(yeoron.evaluate(table))} |", flush=True)
 
 
@@ -77,14 +81,19 @@ def hyperpartisan(options: argparse.Namespace) -> None:
     table = pl.read_parquet(options.data / "labelled/hyperpartisan.parquet")
     table = table.select("label", "split", text=pl.concat_str("title", "text", separator="\n"))
     designs = {
-        "first 128 tokens": (openings(table), {"epochs": options.epochs}),
+        "first 128 tokens": (
+            openings(table, Tokenizer.from_pretrained(BASE)),
+            {"epochs": 2},
+        ),
         "MILNET": (table, {"architecture": "milnet"}),
         "sliding attention": (table, {"attention": "sliding", "epochs": options.epochs}),
     }
     for name, (rows, design) in designs.items():
+        if not name.startswith(options.only):
+            continue
         started = time.process_time()
         with tempfile.TemporaryDirectory() as folder:
-            result = yeoron.train(rows, Path(folder, "model"), **design)
+            result = yeoron.train(rows, Path(folder, "model"), base=BASE, **design)
         print(
             f"| {name} | {accuracy(result)} | {time.process_time() - started:.0f} s |", flush=True
         )
@@ -97,6 +106,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
     parser.add_argument("--reviews", type=int, default=3_000)
     parser.add_argument("--language", choices=["english", "korean"], default="english")
-    parser.add_argument("--epochs", type=float, default=2)
+    parser.add_argument("--epochs", type=float, default=1, help="of sliding attention")
+    parser.add_argument("--only", default="", help="the start of one design's name")
     given = parser.parse_args()
     parts[given.part](given)

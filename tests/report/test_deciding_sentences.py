@@ -17,7 +17,7 @@ def section(page, name):
     return page.partition(f'id="{name}"')[2].partition("</section>")[0]
 
 
-def test_an_article_is_quoted_by_its_deciding_sentence(tmp_path):
+def test_an_article_is_quoted_by_its_deciding_sentence():
     article = f"{GRANTED} {FACTS} <i onclick=x>Note</i> this. {BLAME}\n\nIt is an awful disgrace."
     texts = [article, f"We met at the town hall at ten and stayed until about noon. {PRAISE}"]
     posts = pl.DataFrame(
@@ -47,12 +47,10 @@ def test_an_article_is_quoted_by_its_deciding_sentence(tmp_path):
     assert section(page, "ratings").count('class="bar"') == 2
 
 
-def test_with_a_target_the_marks_and_points_are_of_stance(sample_run):
-    posts = sample_run[0].posts.head(400)
-    long = "어제 국회에서 회의가 열렸다고 합니다. " * 5 + pl.col("text")
-    page = yeoron.analyze(posts.select("date", text=long), target="임대차 3법").report.page()
-    marked = re.findall(r'<mark class="(\w+)">(.*?)</mark>', page)
-    assert {label for label, _ in marked} <= {"favor", "against"}
-    assert marked
-    assert not any("회의가 열렸다고" in text for _, text in marked)
+def test_with_a_target_the_marks_are_of_stance():
+    verdict = "I oppose the railway bill, it is a terrible idea and must be scrapped."
+    text = f"We met at the town hall at ten and stayed until about noon. {verdict}"
+    posts = pl.DataFrame({"date": [date(2025, 3, 3)], "text": [text]})
+    page = yeoron.analyze(posts, target="the railway bill").report.page()
+    assert re.findall(r'<mark class="(\w+)">(.*?)</mark>', page) == [("against", verdict)]
     assert 'id="ratings"' not in page

@@ -20,7 +20,7 @@ def parts(text, unit):
     [
         ("sentence", "Dr. Kim paid $3.50 in the U.S. on Jan. 4. |Was it fair? |No!"),
         ("sentence", "A headline\n|A line that was\nwrapped by a mailer. 😀\n\n|Next."),
-        ("sentence", "See https://a.example/x?y=1.Z now."),
+        ("sentence", "See https://a.example/x?y=1.Z or ask Jo.Lee@Mail.Example now."),
         ("sentence", "정말 맛있어요 |다신 안 갑니다ㅠㅠ |물가는 3.5% 올랐다.|끝이다"),
         ("sentence", "The food was great but the parking was awful."),
         ("clause", "Great food |but terrible parking."),

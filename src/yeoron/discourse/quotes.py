@@ -33,6 +33,9 @@ class Quoter:
         """
         chosen = self._unlike(self._ranked(posts, label, about), most)
         excerpts = [self._excerpt(post, label) for post in chosen.iter_slices(1)]
+        for place, pieces in enumerate(excerpts, -len(excerpts)):
+            if pieces:  # Only what is shown of it must not come again.
+                self._quoted[place] = _grams(" ".join(str(piece["text"]) for piece in pieces))
         return chosen.with_columns(excerpt=pl.Series(excerpts, dtype=PIECES))
 
     def points(self, posts: pl.DataFrame, label: str, most: int, about: list[str]) -> pl.DataFrame:
@@ -63,11 +66,12 @@ class Quoter:
         self, sentences: pl.DataFrame, label: str, most: int, about: list[str]
     ) -> pl.DataFrame:
         """Of the half that lean furthest, those that make a point, and one of each post."""
-        lean = pl.col(f"p_{label}")
         own = sentences.filter(
             pl.col(self._label_column) == label, pl.col("text").str.len_chars() <= _LONGEST
         )
-        ranked = self._ranked(own.filter(lean >= lean.median()), label, about)
+        ranked = self._ranked(
+            own.top_k(max(4 * most, own.height // 2), by=f"p_{label}"), label, about
+        )
         post = [name for name in ("file", "sheet", "row") if name in ranked.columns]
         return self._unlike(ranked.unique(post, keep="first", maintain_order=True), most)
 
@@ -82,7 +86,7 @@ class Quoter:
     def _unlike(self, ranked: pl.DataFrame, most: int) -> pl.DataFrame:
         chosen: list[int] = []
         for index, text in enumerate(ranked["text"].head(100).str.head(_LONGEST)):
-            pieces = {text[at : at + 4] for at in range(max(1, len(text) - 3))}
+            pieces = _grams(text)
             if len(chosen) < most and not any(
                 len(pieces & other) >= 0.3 * min(len(pieces), len(other)) for other in self._quoted
             ):
@@ -97,6 +101,10 @@ class Quoter:
         sentences = self._judge(post.with_columns(masked(pl.col("text"))))
         has_side = f"p_{label}" in sentences.columns
         return excerpt(sentences, [label]) if has_side and sentences.height > 1 else None
+
+
+def _grams(text: str) -> set[str]:
+    return {text[at : at + 4] for at in range(max(1, len(text) - 3))}
 
 
 def _by_merit(posts: pl.DataFrame, label: str, about: list[str]) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import polars as pl
 
 from yeoron.corpus import read_numbered, texts_of
 from yeoron.corpus.frames import is_frame
-from yeoron.engine import working
+from yeoron.device import using_device
 from yeoron.progress import progress
 from yeoron.sentiment.classes import TONES, fold
 from yeoron.sentiment.labelled import ratings_of
@@ -46,7 +46,7 @@ def sentences(
     table, rows = read_numbered(posts if is_file or is_frame(posts) else as_table(posts))
     name = posts if is_file else "the table"
     texts = texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
-    with working(device=device):
+    with using_device(device):
         segments = read_segments(scorer, texts, readable_by(scorer, texts), chosen)
     owners = segments["number"]
     segments = segments.select(
@@ -64,7 +64,7 @@ def read_segments(
     """What `split` gives, with the scores of the segments of `readable` texts."""
     chunks = []
     with progress("Reading", len(texts)) as advance:
-        for rows in chunks_of(texts.fill_null("")) or [slice(0, 0)]:
+        for rows in chunks_of(texts.fill_null("")):
             segments = split(texts[rows], unit).with_columns(pl.col("number") + rows.start)
             scored = segments.filter(readable.gather(segments["number"]))
             scores = scored.select("number", "start").hstack(_scores(scorer, texts, scored))

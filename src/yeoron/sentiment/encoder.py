@@ -48,7 +48,7 @@ def whole_reader(tokenizer: Tokenizer) -> tuple[Tokenizer, int]:
 
 def windows_of(tokenizer: Tokenizer, texts: pl.Series, limit: int) -> Windows:
     """Read every token of `texts`, at most `limit` at a time. `tokenizer` must not truncate."""
-    flat = texts.str.replace_all("\n", " ", literal=True)
+    flat = pl.Series([text.replace("\n", " ") for text in texts.to_list()], dtype=pl.String)
     rows, counts = tokenize(tokenizer, flat), np.ones(len(texts), int)
     long = [number for number, row in enumerate(rows) if len(row) > limit]
     if not long:
@@ -85,6 +85,8 @@ class Encoder:
         def run_batch(batch: np.ndarray) -> list[np.ndarray]:
             return self._session.run(outputs, pad([rows[row] for row in batch]))
 
+        if len(batches) == 1:
+            return self._session.run(outputs, pad(rows))
         # Polars counts the cores that this process may really use, inside a container too.
         with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
             results = list(pool.map(run_batch, batches))

@@ -18,12 +18,23 @@ from yeoron.sentiment.parts import DocumentPart
 from yeoron.sentiment.parts import Part as Part
 
 KIND = "tone"
-MAX_CHARACTERS = 2_000
 CHUNK_ROWS = 4_096
 CHUNK_BYTES = 2**21
 MIN_LANGUAGE_SHARE = 0.02
 """A language with less of the training texts than this does not count as learned."""
 _LONG_BYTES = 400
+_PLAIN = (
+    pl.col("text")
+    .str.replace_all(r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " ")
+    .str.replace_all(r"\B@[A-Za-z0-9_]+", "@user")
+    .str.strip_chars()
+)
+_INPUTS = {
+    False: _PLAIN.str.replace_all(r"\s{2,}|[\s--\x20]", " "),
+    True: _PLAIN.str.replace_all(r"\s*\n\s*", "\n").str.replace_all(
+        r"[\s--\n]{2,}|[\s--\n\x20]", " "
+    ),
+}
 
 
 def open_tone_model(path: str | Path | None = None) -> ModelFolder:
@@ -35,20 +46,15 @@ def model_input(texts: pl.Series, lines: bool = False) -> pl.Series:
 
     `lines` keeps line breaks, by which a long text is cut into windows or segments.
     """
-    texts = texts.str.replace_all(
-        r"^RT @\w+:|https?://[!-~]*|pic\.twitter\.com/[!-~]*", " "
-    ).str.replace_all(r"\B@[A-Za-z0-9_]+", "@user")
-    if not lines:
-        return texts.str.replace_all(r"\s+", " ").str.strip_chars()
-    broken = texts.str.strip_chars().str.replace_all(r"\s*\n\s*", "\n")
-    return broken.str.replace_all(r"[\s--\n]{2,}|[\s--\n\x20]", " ")
+    return texts.to_frame("text").select(_INPUTS[lines]).to_series().alias(texts.name)
 
 
 def reads_as_korean(texts: pl.Series) -> pl.Series:
     """True where a text has Hangul, unless it is a long English one that quotes a few words."""
     korean = is_korean(texts)
-    long = (korean & (texts.str.len_bytes() > _LONG_BYTES)).arg_true()
-    if len(long):
+    if texts.estimated_size() <= _LONG_BYTES:
+        return korean
+    if len(long := (korean & (texts.str.len_bytes() > _LONG_BYTES)).arg_true()):
         count = texts.gather(long).str.count_matches
         korean.scatter(long, count(r"[A-Za-z]+ ") < 10 * count(r"\p{Hangul}+"))
     return korean
@@ -67,11 +73,15 @@ def languages_of(texts: pl.Series) -> pl.Series:
 
 
 def readable_in(languages: list[str], texts: pl.Series) -> pl.Series:
+    if set(languages) == {"korean", "english"}:
+        return is_supported(texts)
     return languages_of(texts).is_in(languages).fill_null(True) & texts.is_not_null()
 
 
 def chunks_of(texts: pl.Series) -> list[slice]:
     """Stretches of rows to work on at a time, so that memory does not grow with the table."""
+    if len(texts) <= CHUNK_ROWS and texts.estimated_size() <= CHUNK_BYTES:
+        return [slice(0, len(texts))]
     sizes = texts.str.len_bytes().to_numpy().clip(min=CHUNK_BYTES // CHUNK_ROWS).astype(np.int64)
     starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // CHUNK_BYTES, prepend=-1))
     return [slice(start, end) for start, end in pairwise([*starts.tolist(), len(texts)])]

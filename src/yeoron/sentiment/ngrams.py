@@ -17,10 +17,11 @@ _MIX = np.uint32(0x9E3779B1)
 
 def hash_ngrams(texts: pl.Series, count: int, spaces: bool = True) -> tuple[np.ndarray, np.ndarray]:
     """Hash into `count` buckets, shaped (kinds of n-gram, positions); also give texts' starts."""
-    texts = texts if spaces else texts.str.replace_all(" ", "", literal=True)
-    padded = " " + texts.str.to_lowercase() + " " + "\0" * (LONGEST - 1)
-    lengths = padded.str.len_chars().to_numpy().astype(np.int64)
-    joined = padded.str.join("").item() + "\0" * (LONGEST - 1)
+    gap = "\0" * (LONGEST - 1)
+    written = texts.to_list() if spaces else [text.replace(" ", "") for text in texts.to_list()]
+    padded = [f" {text.lower()} {gap}" for text in written]
+    lengths = np.fromiter(map(len, padded), np.int64, len(padded))
+    joined = "".join(padded) + gap
     codes = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
     size = len(codes) - (LONGEST - 1)
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from yeoron.corpus import read_table, texts_of
 from yeoron.corpus.frames import is_frame
+from yeoron.device import using_device
 from yeoron.engine import working
 from yeoron.errors import YeoronError
 from yeoron.progress import log
@@ -42,7 +43,8 @@ def score(
     `lexicon` is a file, frame or mapping of words and their polarity, in place of a model.
     """
     check_lexicon(lexicon, target, labels)
-    with working(ray=ray, device=device):
+    # A store of scores is of use only to the steps of a run, and would slow a single post.
+    with working(ray=ray, device=device) if ray else using_device(device):
         if target is not None or labels is not None:
             from yeoron.stance import assess
 

@@ -173,6 +173,8 @@ class Design:
             rate, size = (base.learning_rate, 8) if is_tuned else (1e-3, 32)
             return Start(segments, base.tokenizer, rate, size)
         start = Start(Classifier(body, pooling, classes), base.tokenizer, base.learning_rate)
+        if self.attention == "sliding":
+            start.batch_size = 4
         if base.is_causal:
             start.auxiliary_loss = partial(next_token_loss, base, weight=LANGUAGE_MODEL_WEIGHT)
         return start

@@ -8,6 +8,7 @@ import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
 from torch import Tensor
 
+from yeoron.bias.vectors.files import read_vectors
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 
@@ -49,7 +50,8 @@ def tokens_of(tokenizer: Tokenizer) -> list[str]:
 
 def words_with_vectors(texts: pl.Series, file: Path) -> tuple[Tokenizer, Tensor]:
     """The words of `file`, and the other words that `texts` repeat, which start at random."""
-    words, vectors = _read_vectors(file)
+    given = read_vectors(file, limit=MAX_VECTORS)
+    words, vectors = given.words, given.matrix
     rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
     used = texts.str.to_lowercase().str.extract_all(r"\w+|[^\w\s]+").explode().drop_nulls()
     if not (covered := used.is_in(list(rows)).sum()):
@@ -66,24 +68,3 @@ def words_with_vectors(texts: pl.Series, file: Path) -> tuple[Tokenizer, Tensor]
     tokenizer.normalizer = normalizers.Lowercase()
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     return tokenizer, start
-
-
-def _read_vectors(file: Path) -> tuple[list[str], np.ndarray]:
-    from gensim.models import KeyedVectors
-    from gensim.utils import open as open_unpacked
-
-    try:
-        if file.suffix.lower() == ".parquet":
-            table = pl.read_parquet(file, n_rows=MAX_VECTORS)
-            return table["word"].to_list(), np.array(table["vector"].to_list(), np.float32)
-        with open_unpacked(file, "rb") as stream:
-            is_glove = len(stream.readline(100_000).split()) > 2  # word2vec opens with two sizes.
-        loaded = KeyedVectors.load_word2vec_format(
-            file, binary=".bin" in file.suffixes, no_header=is_glove, limit=MAX_VECTORS
-        )
-        return loaded.index_to_key, loaded.vectors
-    except (OSError, ValueError, EOFError, TypeError, pl.exceptions.PolarsError) as error:
-        raise YeoronError(
-            f"{file} cannot be read as word vectors ({error}). Give a word2vec, fastText .vec or "
-            "GloVe file, or Parquet with the columns word and vector."
-        ) from error

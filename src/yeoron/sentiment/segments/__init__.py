@@ -15,7 +15,7 @@ Unit = Literal["sentence", "clause", "line"]
 _LINE = re.compile(r"\S[^\n]*")
 # A line that stops in mid-sentence and goes on in lower case was only wrapped.
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:(?<=[a-z,])\n[a-z][^\n]*)*")
-_LINK = re.compile(r"https?://[!-~]+|www\.[!-~]+")
+_LINK = re.compile(r"(?a)https?://[!-~]+|www\.[!-~]+|(?<![\w.+-])[\w.+-]*@[\w.-]+")
 _HANGUL = re.compile("[가-힣]")
 _WORD = re.compile(r"[^\W\d_ㄱ-ㅣ]")
 _SCHEMA = {"number": pl.UInt32, "start": pl.UInt32, "end": pl.UInt32, "text": pl.String}
@@ -65,7 +65,7 @@ def _starts(texts: pl.Series, unit: Unit) -> Iterator[tuple[int, str, list[int]]
 
 
 def _plain(text: str) -> str:
-    """Of the same length, without the marks inside links."""
+    """Of the same length, without the marks inside links, handles and e-mail addresses."""
     return _LINK.sub(lambda link: "0" * (len(link[0]) - 1) + link[0][-1], text)
 
 
