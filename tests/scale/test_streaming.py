@@ -15,7 +15,7 @@ from yeoron import spool
 from yeoron.analysis import figures
 from yeoron.corpus import read_corpus, read_table
 from yeoron.corpus.formats import pieces, pieces_of
-from yeoron.discourse import campaigns
+from yeoron.discourse import bleu, campaigns, candidates
 
 LETTER = "Please vote against the tram plan because it takes our parking and our trees away"
 
@@ -122,3 +122,13 @@ def test_exact_copies_are_found_across_blocks(monkeypatch):
     parts = [pl.Series([*texts[:2], "short"])] * 5 + [pl.Series(texts[1:])]
     found = campaigns.find_copies(parts)["campaign"]
     assert found.to_list() == [2, 1, None] * 5 + [1, None]
+
+
+def test_a_flood_of_near_copies_needs_few_pairs_and_they_pass_bleu(monkeypatch):
+    monkeypatch.setattr(candidates, "_MERGE_FROM", 500)
+    texts = pl.Series([f"{LETTER} and {LETTER[::-1]} {n}".lower() for n in range(3_000)])
+    pairs = candidates.candidate_pairs(texts)
+    assert pairs.height < 3 * len(texts)
+    least_alike = pairs.filter("sure").tail(100)["first", "second"].rows()
+    assert min(bleu.compare(texts[a], texts[b]).bleu for a, b in least_alike) >= 0.5
+    assert campaigns.find_campaigns(texts).to_list() == [1] * len(texts)

@@ -96,14 +96,16 @@ def _campaigns_in(block: pl.DataFrame, reworded: bool) -> pl.DataFrame:
     _join_edited(groups, wording, pairs.filter(pl.col("overlap") >= _EDITED_OVERLAP))
     if reworded:
         _join_reworded(groups, wording, pairs)
-    return (
+    members = (
         block.with_columns(root=groups.roots(), place=pl.int_range(pl.len()))
         .with_columns(size=pl.col("posts").sum().over("root"), group=pl.min("place").over("root"))
         .filter(pl.col("size") >= SMALLEST)
-        .with_columns(varied=pl.col("text").map_elements(_is_varied, pl.Boolean))
-        .filter(pl.col("varied").any().over("group"))
-        .select("wording", "size", "group")
     )
+    varied = set()
+    for group, text in members.select("group", "text").iter_rows():
+        if group not in varied and _is_varied(text):
+            varied.add(group)
+    return members.filter(pl.col("group").is_in(varied)).select("wording", "size", "group")
 
 
 def _is_varied(wording: str) -> bool:
@@ -113,7 +115,9 @@ def _is_varied(wording: str) -> bool:
 
 def _join_edited(groups: _Groups, wording: pl.Series, pairs: pl.DataFrame) -> None:
     misses = [0] * len(wording)
-    for first, second in pairs.select("first", "second").iter_rows():
+    for pair in pairs.filter("sure").select("first", "second").iter_rows():
+        groups.join(*pair)
+    for first, second in pairs.filter(~pl.col("sure")).select("first", "second").iter_rows():
         # The likeliest pairs come first, so texts that keep missing have no copy further on.
         if min(misses[first], misses[second]) < 2 and groups.root(first) != groups.root(second):
             match = compare(wording[first], wording[second])

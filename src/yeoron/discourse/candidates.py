@@ -8,6 +8,10 @@ _CHUNK = 2_000
 _HANGUL_FROM = 0x1100
 _LEAST_OVERLAP = 0.1
 _LEAST_SHARED_BYTES = 24
+_SURE_OVERLAP = 0.75
+"""Texts of like length that overlap this much are far above the BLEU of an edited copy."""
+_SURE_BYTES = 66  # Shorter ones may share only a stock phrase.
+_MERGE_FROM = 20_000
 
 
 def wordings(texts: pl.Series) -> pl.Series:
@@ -25,7 +29,7 @@ def wordings(texts: pl.Series) -> pl.Series:
 
 
 def candidate_pairs(texts: pl.Series) -> pl.DataFrame:
-    """`first`, `second` and `overlap`, an estimate of the part of their runs of letters in common.
+    """`first`, `second`, `overlap` (about the part of their runs of letters in common), `sure`.
 
     Texts that agree in a band of two hashes are paired with their neighbour in that band only, so
     a campaign of any size costs pairs in proportion to its size, not to its square.
@@ -36,17 +40,31 @@ def candidate_pairs(texts: pl.Series) -> pl.DataFrame:
     )
     bands = signatures.view(np.uint32)
     sizes = letters.str.len_bytes().to_numpy()
-    found = []
+    found, group, unmerged = [], np.arange(len(texts)), []
     for band in range(bands.shape[1]):
         # Ties are ordered by the next band, which puts the likest texts side by side.
         order = np.argsort(bands[:, band].astype(np.uint64) << 32 | bands[:, band - 1])
-        at = np.flatnonzero(np.diff(bands[order, band]) == 0)
+        at = np.flatnonzero((np.diff(bands[order, band]) == 0) & (np.diff(group[order]) != 0))
         first, second = np.sort([order[at], order[at + 1]], axis=0).astype(np.uint32)
         overlap = (signatures[first] == signatures[second]).mean(axis=1, dtype=np.float32)
-        pairs = pl.DataFrame({"first": first, "second": second, "overlap": overlap})
-        shared = overlap / (1 + overlap) * (sizes[first] + sizes[second])
+        shorter, longer = np.sort([sizes[first], sizes[second]], axis=0)
+        sure = (overlap >= _SURE_OVERLAP) & (shorter >= np.maximum(0.8 * longer, _SURE_BYTES))
+        pairs = pl.DataFrame({"first": first, "second": second, "overlap": overlap, "sure": sure})
+        shared = overlap / (1 + overlap) * (shorter + longer)
         found.append(pairs.filter((overlap >= _LEAST_OVERLAP) & (shared >= _LEAST_SHARED_BYTES)))
+        unmerged.append(found[-1].filter("sure")["first", "second"].to_numpy())
+        if sum(map(len, unmerged)) > _MERGE_FROM:
+            group, unmerged = _merged(group, np.concatenate(unmerged)), []
     return pl.concat(found).unique().sort("overlap", "first", "second", descending=True)
+
+
+def _merged(group: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Texts that sure pairs link already need no more pairs, of which they would get hundreds."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(pairs), bool), group[pairs.T]), shape=(len(group),) * 2)
+    return connected_components(links, directed=False)[1][group]
 
 
 def _signatures(letters: pl.Series) -> np.ndarray:
