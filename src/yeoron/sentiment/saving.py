@@ -43,8 +43,7 @@ def _with_tones(
     table: Spool, fields: Iterator[pl.DataFrame], reader: ToneReader
 ) -> Iterator[pl.DataFrame]:
     with progress("Scoring", table.height * (not table.is_in_memory)) as advance:
-        for part, found in zip(table, fields, strict=True):
-            readable = reader.can_read(found["text"])
+        for part, (found, readable) in zip(table, reader.with_readable(fields), strict=True):
             yield add_columns(part, reader.scores(found["text"].filter(readable)), readable)
             advance(part.height)
 

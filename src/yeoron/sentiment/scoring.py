@@ -1,6 +1,6 @@
 """Adds each post's tone, and its stance on a target, to a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +78,17 @@ class ToneReader:
     def can_read(self, texts: pl.Series, called: str = "posts") -> pl.Series:
         return readable_by(self._model, texts, called)
 
+    def with_readable(
+        self, parts: Iterable[pl.DataFrame]
+    ) -> Iterator[tuple[pl.DataFrame, pl.Series]]:
+        """Each part with `can_read` of its `text`, and one note at the end for them all."""
+        foreign = 0
+        for part in parts:
+            readable = self._model.can_read(part["text"])
+            foreign += part["text"].count() - int(readable.sum())
+            yield part, readable
+        _note_foreign(self._model, foreign, "posts")
+
     def scores(self, texts: pl.Series) -> pl.DataFrame:
         return self._columns(self._model.probabilities(texts))
 
@@ -101,11 +112,15 @@ class ToneReader:
 
 def readable_by(scorer: ToneModel | Lexicon, texts: pl.Series, called: str = "posts") -> pl.Series:
     readable = scorer.can_read(texts)
-    if foreign := texts.count() - readable.sum():
+    _note_foreign(scorer, texts.count() - int(readable.sum()), called)
+    return readable
+
+
+def _note_foreign(scorer: ToneModel | Lexicon, foreign: int, called: str) -> None:
+    if foreign:
         is_list = isinstance(scorer, Lexicon)
         cause = "the word list is not in" if is_list else "the model was not trained on"
         log.info(f"No label for {foreign:,} of the {called}: {cause} their language.")
-    return readable
 
 
 def tones_of(scores: pl.DataFrame) -> pl.Series:
