@@ -47,7 +47,7 @@ def _effect(effect: dict[str, Any], say: Wording) -> Estimate:
 
 def fifths_plot(record: dict[str, Any], say: Wording) -> Dots:
     estimates = [
-        Estimate(say(f"fifth.{place}"), *(max(1, count) for count in (median, low, high)))
+        Estimate(say(f"fifth.{place}"), max(1, median), max(1, low), max(1, high))
         for place, (low, median, high) in enumerate(record["fifths"], 1)
     ]
     return Dots(say("record.plot"), estimates, unit="magnitude", caption=say("record.caption"))

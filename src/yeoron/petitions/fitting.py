@@ -21,7 +21,7 @@ from yeoron.sentiment.model import open_tone_model
 
 FEWEST = 30
 _MOST_CHARACTERS = 40_000_000
-"""Of the latest petitions. It holds a fit to about 2 GB."""
+"""Of the latest petitions. It bounds a fit's memory."""
 _OPEN_DAYS = {"uk_parliament": 184}
 
 

@@ -29,6 +29,7 @@ def model_page(model: PetitionModel, lang: str | None) -> str:
         subject=say("model.subject", source=summary.source(model, say)),
         headline=say("model.headline", times=times) if skilled else say("model.no_skill"),
         note=say("model.note", source=summary.source(model, say)),
+        byline="" if model.fitted_on["file"] == "the table" else model.fitted_on["file"],
         summary=[*_about(model, say), *_findings(model, say)],
         model=model,
         figures=figures,

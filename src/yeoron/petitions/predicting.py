@@ -48,7 +48,9 @@ def predict(
     if threshold is not None and threshold < 1:
         raise YeoronError(f"--threshold is a number of signatures, 1 or more, not {threshold}.")
     if page is not None:
-        frame.check_page(page, [petitions] if isinstance(petitions, str | os.PathLike) else [])
+        frame.check_page(
+            page, [Path(petitions)] if isinstance(petitions, str | os.PathLike) else []
+        )
     if not isinstance(model, PetitionModel):
         model = load_model(model)
     table = open_petitions(petitions, **reading)

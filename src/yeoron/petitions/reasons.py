@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from stopwordsiso import stopwords
 
 from yeoron.discourse.masking import ABUSE, masked
 from yeoron.petitions.grams import count_grams
@@ -15,9 +16,9 @@ def weightiest_words(model: PetitionModel, petitions: pl.DataFrame) -> pl.DataFr
     """For each petition, the words that raise its score most, and those that lower it most."""
     worth = {name: scorer.gram_worth() for name, scorer in model.scorers.items()}
     petitions = petitions.with_columns(masked(pl.col(name)) for name in ("title", "text"))
-    word = pl.element()
+    word, empty = pl.element(), list(stopwords("en"))
     texts = whole_texts(petitions).str.extract_all(r"[\pL\pN]{2,}")
-    texts = texts.list.filter(~word.str.contains(ABUSE))
+    texts = texts.list.filter(~word.str.contains(ABUSE) & ~word.str.to_lowercase().is_in(empty))
     rows = zip(texts, petitions["title"], petitions["scorer"], strict=True)
     return pl.DataFrame(
         [_weightiest(words, title, *worth[name]) for words, title, name in rows],
@@ -30,13 +31,15 @@ def _weightiest(
     words: pl.Series, title: str, in_text: np.ndarray, in_title: np.ndarray
 ) -> tuple[list[str], list[str]]:
     """A gram's part in the score is shared among the words that hold it."""
-    uses = words.rename("word").to_frame().group_by(pl.col("word").str.to_lowercase().alias("key"))
-    uses = uses.agg(pl.first("word"), pl.len()).sort("key")
+    groups = (
+        words.rename("word").to_frame().group_by(pl.col("word").str.to_lowercase().alias("key"))
+    )
+    uses = groups.agg(pl.first("word"), pl.len()).sort("key")
     grams, counts = count_grams(uses["word"]), uses["len"].to_numpy()
     held = grams.tocoo()
     gram = np.unique(held.col, return_inverse=True)[1]
     totals = np.bincount(gram, counts[held.row])[gram]
-    titled = np.array([word in title for word in uses["word"]], bool)[held.row]
+    titled = np.array([word in title for word in uses["word"]], np.bool_)[held.row]
     # A title's vector is the shorter, so each of its grams counts for more.
     lift = np.sqrt(len(words) / (title.count(" ") + 1))
     parts = (1 + np.log(totals)) * in_text[held.col] + titled * lift * in_title[held.col]

@@ -53,7 +53,8 @@ def similar(
     elif id is None and row is None:
         if not title and len(text or "") <= LONGEST_TITLE:
             title, text = text, None
-        asked = open_petitions(pl.DataFrame({"title": [title or ""], "text": [text or ""]}))
+        draft_table = pl.DataFrame({"title": [title or ""], "text": [text or ""]})
+        asked = PetitionTable("the draft", draft_table, {"title": "title", "text": "text"})
     else:
         own = _place(known, id, row)
         asked = PetitionTable(known.name, known.table[own], known.columns)
@@ -63,23 +64,24 @@ def similar(
 
     counts, found = count_grams(texts), []
     for draft in (texts != "").arg_true():
-        scores = known.postings.likeness(counts[draft : draft + 1], known.table.height).round(4)
+        scores = known.postings.likeness(counts[draft : draft + 1], known.table.height)
         if own is not None:
             scores[own] = 0
-        rows = np.flatnonzero(scores >= max(_FAINTEST, np.sort(scores)[-top:][0]))
+        least = np.partition(scores, -min(top, len(scores)))[-top:][0]
+        rows = np.flatnonzero(scores >= max(_FAINTEST, least))
         rows = rows[np.argsort(-scores[rows], kind="stable")][:top]
         matches = pl.DataFrame({"similarity": scores[rows].astype(float).round(4), "row": rows + 1})
         found.append(matches.with_columns(draft=pl.lit(draft + 1, pl.Int64)))
     added = pl.concat(found).select(*["draft"] * (drafts is not None), "similarity", "row")
     table = add_columns(known.table[added["row"] - 1], added, added["row"] > 0)
-    return table.select(*added.columns, pl.exclude(added.columns))
+    return table[:, -added.width :].hstack(table[:, : -added.width])
 
 
 def as_index(petitions: Any, **reading: Unpack[Reading]) -> PetitionIndex:
     if isinstance(petitions, PetitionIndex):
         return petitions
     if isinstance(petitions, str | os.PathLike) and (Path(petitions) / MANIFEST).is_file():
-        return load_index(petitions)
+        return load_index(Path(petitions))
     return index(petitions, **reading)
 
 

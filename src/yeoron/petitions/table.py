@@ -69,11 +69,13 @@ class PetitionTable:
         return rows.with_columns(self._categories(), key=pl.Series(keys, dtype=pl.Int64))
 
     def cells(self, role: str) -> pl.Series:
-        if (column := self.columns[role]) is None:
+        if (column := self.columns.get(role)) is None:
             return pl.repeat(None, self.table.height, dtype=pl.String, eager=True).alias(role)
         return as_cells(self.table[column]).alias(role)
 
     def words(self, role: str) -> pl.Series:
+        if self.columns.get(role) is None:
+            return self.cells(role)
         word = pl.col("text")
         cleaned = clean(self.cells(role)).to_frame("text")
         return cleaned.select(pl.when(~is_deleted(word)).then(word).alias(role)).to_series()
