@@ -42,3 +42,9 @@ def test_help_loads_no_heavy_library():
     code = "import sys, yeoron.cli; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "polars", "onnxruntime", "rich", "scipy", "torch", "ray"} & set(loaded)
+
+
+def test_ray_without_an_address_does_not_swallow_the_file(cli, export, tmp_path):
+    posts = export("a.csv", range(3))
+    result = cli("score", "--ray", posts, "-o", tmp_path / "out.csv", "--device", "tpu")
+    assert "--device tpu is not known" in result.err

@@ -114,8 +114,10 @@ def _start(stack: ExitStack) -> None:
     # with usage statistics off.
     home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     (home / "ray_bootstrap_config.yaml").write_text("{}")
-    (home / ".ray").mkdir()
-    (home / ".ray" / "auth_token").write_text(secrets.token_hex())  # Keeps other users out.
+    token = home / ".ray" / "auth_token"  # Keeps the machine's other users out.
+    token.parent.mkdir(0o700)
+    token.touch(0o600)
+    token.write_text(secrets.token_hex())
     private = {"HOME": str(home), "USERPROFILE": str(home), "PYTHONUSERBASE": site.getuserbase()}
     stack.enter_context(_environment(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_MODE="token"))
     constants = ray._private.ray_constants  # The first variable was read when Ray was imported.
