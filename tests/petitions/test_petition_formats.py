@@ -17,9 +17,9 @@ def test_the_hashes_of_grams_and_words():
 def test_the_arrays_and_measures_of_a_model(model_folder):
     saved = load_file(model_folder / "model.safetensors")
     parts = {name.split(".", 1)[1] for name in saved if name.startswith("text.")}
-    assert len(parts) == 28
+    assert len(parts) == 29
     assert {"design.words.buckets", "weights.grams", "ranges.levels", "background.keys"} < parts
-    assert saved["text.design.centre"].shape == (41,)
+    assert saved["text.design.centre"].shape == (50,)
 
 
 ROWS = made_up(30, a_day=1)

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 NAMES = ("people", "places", "organisations")
-_WHOLE = pl.concat_str("title", "text", separator=" ", ignore_nulls=True)
+WHOLE = pl.concat_str("title", "text", separator=" ", ignore_nulls=True)
 
 
 @cache
@@ -23,7 +23,7 @@ def counted_factors(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.Data
     whole, words = pl.col("whole"), pl.col("words")
     return (
         petitions.lazy()
-        .select(whole=_WHOLE)
+        .select(whole=WHOLE)
         .with_columns(words=whole.str.to_lowercase().str.extract_all(r"[\pL\pN]+"))
         .with_columns(informativeness=words.list.n_unique())
         .select(
@@ -38,7 +38,7 @@ def counted_factors(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.Data
 def found_cues(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.DataFrame:
     """For each factor, the words that were counted, whole."""
     return petitions.select(
-        _WHOLE.str.extract_all(f"[가-힣]*(?:{pattern})[가-힣]*")
+        WHOLE.str.extract_all(f"[가-힣]*(?:{pattern})[가-힣]*")
         .list.eval(pl.element().str.replace_all(r"^[^\pL]+|\s+$", ""))
         .list.unique(maintain_order=True)
         .alias(name)
@@ -48,8 +48,8 @@ def found_cues(petitions: pl.DataFrame, cues: Mapping[str, str]) -> pl.DataFrame
 
 def form(petitions: pl.DataFrame) -> pl.DataFrame:
     """Lengths, marks and care in spacing. They help a forecast, and no page reports them."""
-    title, count = pl.col("title"), _WHOLE.str.count_matches
-    length = _WHOLE.str.len_chars() + 1
+    title, count = pl.col("title"), WHOLE.str.count_matches
+    length = WHOLE.str.len_chars() + 1
     marks = {"shouts": "!", "questions": r"\?", "trails": r"\.\.+|~|,,", "quotes": '"'}
     rates = {
         "numbers": "[0-9]+",

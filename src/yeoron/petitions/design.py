@@ -1,23 +1,25 @@
 """From evidence to the columns of a regression. Nothing here sees signatures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
+from yeoron.petitions.crowd import SPAN_OF_MEASURE
 from yeoron.petitions.cues import NAMES
 from yeoron.petitions.evidence import Evidence
 from yeoron.petitions.grams import Vocabulary
-from yeoron.petitions.neighbours import Subjects
+from yeoron.petitions.interplay import LANDMARKS, interplay_of, profiles_of
+from yeoron.petitions.kinds import Kinds
+from yeoron.petitions.neighbours import MOST_PRECEDENTS, Subjects
 from yeoron.petitions.prior import prior_weights
 
 REASONS = ("wording", "precedent", "crowd", "style", "names", "category", "weekday", "interplay")
 """What a score is the sum of."""
 # How far each kind of column may move a score, beside the whole text's grams at 1.
-TITLE, _MEASURE, _CROWD, _PRIOR, _WEEKDAY, _CATEGORY = 0.5, 0.032, 0.07, 0.1, 0.14, 0.17
-_KOREAN_MEANING, _ENGLISH_MEANING, _INTERPLAY = 0.3, 0.7, 0.45
-_WAVES = 256
+TITLE, _MEASURE, _CROWD, _PRIOR, _WEEKDAY, _CATEGORY = 0.5, 0.032, 0.06, 0.1, 0.14, 0.17
+_KOREAN_MEANING, _ENGLISH_MEANING, _KINDS, _INTERPLAY = 0.3, 0.7, 0.15, 0.7
 _FEWEST_IN_CATEGORY = 5
 _MOST_CATEGORIES = 100
 
@@ -43,6 +45,7 @@ class Design:
     words: Vocabulary
     title_words: Vocabulary
     subjects: Subjects
+    kinds: Kinds
     prior: np.ndarray
     """For each gram column, its weights on earlier Korean petitions."""
     centre: np.ndarray
@@ -54,16 +57,19 @@ class Design:
     weekday_shares: np.ndarray
     mean_meaning: np.ndarray
     meaning_scale: float
-    waves: np.ndarray
-    """Random frequencies, whose sines and cosines let the measures interact."""
+    landmarks: np.ndarray
+    """Some petitions' profiles. Nearness to them lets the measures interact."""
 
     @classmethod
     def of(cls, evidence: Evidence, korean: bool) -> "Design":
         words, title_words = Vocabulary.of(evidence.grams), Vocabulary.of(evidence.title_grams)
         buckets = np.append(words.buckets, title_words.buckets)
         prior = prior_weights(buckets) if korean else np.zeros((len(buckets), 0), np.int8)
-        grams = words.rows(evidence.grams), title_words.rows(evidence.title_grams)
-        raw = _raw(evidence, grams, prior)
+
+        def grams(some: Evidence) -> tuple[csr_array, csr_array]:
+            return words.rows(some.grams), title_words.rows(some.title_grams)
+
+        raw = np.vstack([_raw(block, grams(block), prior) for block in evidence.blocks()])
         dated = evidence.crowd.sizes[:, 0] >= 0
         sample = raw[dated] if dated.any() else raw
         counts = evidence.petitions["category"].drop_nulls().value_counts()
@@ -73,35 +79,48 @@ class Design:
             evidence.petitions["date"].dt.weekday().drop_nulls() - 1, minlength=7
         )
         spread = sample.std(axis=0, dtype=np.float64)
-        return cls(
+        design = cls(
             words,
             title_words,
-            Subjects.of(_joined(grams)),
+            Subjects.of(_joined(grams(evidence[-MOST_PRECEDENTS:]))),
+            Kinds.of(evidence.petitions, korean),
             prior,
             sample.mean(axis=0),
             np.where(spread > 1e-5, spread, np.inf).astype(np.float32),
-            np.quantile(evidence.crowd.sizes[dated], 0.1, axis=0) if dated.any() else np.zeros(2),
+            np.quantile(evidence.crowd.sizes[dated], 0.1, axis=0) if dated.any() else np.zeros(3),
             counts["category"].to_list(),
             counts["count"].to_numpy() / max(1, counts["count"].sum()),
             weekdays / max(1, weekdays.sum()),
             evidence.meaning.mean(axis=0),
             _KOREAN_MEANING if korean else _ENGLISH_MEANING,
-            np.random.default_rng(0).normal(0, 1.2, (raw.shape[1], _WAVES)).astype(np.float32),
+            np.empty(0),
         )
+        rows = np.linspace(0, len(raw) - 1, min(len(raw), LANDMARKS)).astype(int)
+        standard = design._standard(raw[rows], design.presence(evidence)[rows])
+        kinds = design.kinds.rows(evidence.petitions[rows])
+        return replace(design, landmarks=profiles_of(*standard, kinds))
 
     def presence(self, evidence: Evidence) -> np.ndarray:
-        """How much of a usual crowd each petition has, that day and in the week, from 0 to 1."""
+        """How much of a usual crowd each petition has, that day and in each week, from 0 to 1."""
         sizes = evidence.crowd.sizes
         shares = np.where(sizes >= self.usual_crowd, 1, sizes / self.usual_crowd.clip(min=1))
         return shares.clip(0, 1).cumprod(axis=1)
 
     def columns(self, evidence: Evidence) -> Columns:
+        blocks = [self._columns(block) for block in evidence.blocks()]
+        return Columns(
+            vstack([block.grams for block in blocks], format="csr"),
+            np.vstack([block.dense for block in blocks]),
+            blocks[0].reasons,
+            np.vstack([block.places for block in blocks]),
+            np.concatenate([block.days for block in blocks]),
+        )
+
+    def _columns(self, evidence: Evidence) -> Columns:
         grams = self.words.rows(evidence.grams), self.title_words.rows(evidence.title_grams)
-        standard = ((_raw(evidence, grams, self.prior) - self.centre) / self.spread).clip(-4, 4)
-        measures, crowd, prior = np.split(standard, evidence.measures.width + np.array([0, 9]), 1)
-        crowd *= self.presence(evidence).repeat([3, 6], axis=1)
-        mixed = np.hstack([measures / 2, crowd, prior])
-        phases = mixed @ self.waves / np.sqrt(mixed.shape[1] - 0.75 * measures.shape[1])
+        raw, kinds = _raw(evidence, grams, self.prior), self.kinds.rows(evidence.petitions)
+        measures, crowd, prior = self._standard(raw, self.presence(evidence))
+        interplay = interplay_of(profiles_of(measures, crowd, prior, kinds), self.landmarks)
         meaning = evidence.meaning - self.mean_meaning
         meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-9)
         named = np.isin(evidence.measures.columns, NAMES)
@@ -111,14 +130,14 @@ class Design:
             places, default=None, return_dtype=pl.Int32
         )
         blocks = {
-            "wording": np.hstack([prior * _PRIOR, meaning * self.meaning_scale]),
+            "wording": np.hstack([prior * _PRIOR, meaning * self.meaning_scale, kinds * _KINDS]),
             "precedent": crowd[:, :0],
             "crowd": crowd * _CROWD,
             "style": measures[:, ~named] * _MEASURE,
             "names": measures[:, named] * _MEASURE,
             "category": _choices(categories, self.category_shares) * _CATEGORY,
             "weekday": _choices(petitions["date"].dt.weekday() - 1, self.weekday_shares) * _WEEKDAY,
-            "interplay": np.hstack([np.sin(phases), np.cos(phases)]) * _INTERPLAY / _WAVES**0.5,
+            "interplay": interplay * _INTERPLAY,
         }
         joined = _joined(grams)
         return Columns(
@@ -136,6 +155,14 @@ class Design:
         priors = np.split(self.prior, [len(self.words.buckets)])
         return [prior @ part for prior, part in zip(priors, np.split(trust, 2), strict=True)]
 
+    def _standard(self, raw: np.ndarray, presence: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The measures, the crowd's and the prior's scores, in standard deviations."""
+        standard = ((raw - self.centre) / self.spread).clip(-4, 4)
+        end = raw.shape[1] - 2 * self.prior.shape[1]
+        measures, crowd, prior = np.split(standard, [end - len(SPAN_OF_MEASURE), end], axis=1)
+        crowd *= presence[:, SPAN_OF_MEASURE]
+        return measures, crowd, prior
+
 
 def _joined(grams: tuple[csr_array, csr_array]) -> csr_array:
     return hstack([grams[0], grams[1] * TITLE], format="csr")
@@ -146,7 +173,7 @@ def _raw(evidence: Evidence, grams: tuple[csr_array, csr_array], prior: np.ndarr
     return np.hstack(
         [
             np.log1p(evidence.measures.to_numpy()),
-            evidence.crowd.likeness.reshape(-1, 9),
+            evidence.crowd.measures(),
             grams[0] @ for_words,
             grams[1] @ for_title,
         ],

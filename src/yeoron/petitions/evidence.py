@@ -1,6 +1,6 @@
 """All that a model may know of petitions: their words, category and day, and their crowd."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from yeoron.petitions.grams import BUCKETS, count_grams
 from yeoron.petitions.table import whole_texts
 
 _KEPT = 1_000
+_BLOCK = 4_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,13 @@ class Evidence:
     meaning: np.ndarray
     """The titles' encoder states."""
 
+    def __getitem__(self, rows: slice | np.ndarray) -> "Evidence":
+        return Evidence(**{name: values[rows] for name, values in vars(self).items()})
+
+    def blocks(self) -> Iterator["Evidence"]:
+        """A few rows at a time, so that working copies of the grams stay small."""
+        return (self[at : at + _BLOCK] for at in range(0, self.petitions.height, _BLOCK))
+
     def background(self) -> Background:
         rows = self.petitions["date"].is_not_null().arg_true().tail(_KEPT).to_numpy()
         latest, grams = self.petitions[rows], self.grams[rows]
@@ -66,8 +74,7 @@ def evidence_of(
 
 
 def _crowd(petitions: pl.DataFrame, grams: csr_array, background: Background | None) -> Crowd:
-    likeness = np.zeros((petitions.height, 3, 3), np.float32)
-    sizes = np.full((petitions.height, 2), -1)
+    whole = Crowd.unknown(petitions.height)
     known = petitions.select("key", day=pl.col("date").to_physical()).with_row_index("row")
     if background is not None:
         stored = pl.DataFrame({"key": background.keys, "day": background.days})
@@ -77,6 +84,6 @@ def _crowd(petitions: pl.DataFrame, grams: csr_array, background: Background | N
     rows = known["row"].to_numpy()
     if len(ours := np.flatnonzero(rows < petitions.height)):
         crowd = crowd_of(grams[rows], known["day"].to_numpy(), ours[0])
-        likeness[rows[ours]] = crowd.likeness[ours - ours[0]]
-        sizes[rows[ours]] = crowd.sizes[ours - ours[0]]
-    return Crowd(likeness, sizes)
+        for name, values in vars(crowd).items():
+            getattr(whole, name)[rows[ours]] = values[ours - ours[0]]
+    return whole

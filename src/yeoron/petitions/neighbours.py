@@ -9,7 +9,7 @@ from yeoron.petitions.crowd import MOST_EARLIER, MOST_THAT_DAY, day_spans
 
 _COMMON = 20_000
 _AXES = 128
-_MOST_PRECEDENTS = 8_000
+MOST_PRECEDENTS = 8_000
 _DAYS = 2
 _PRECEDENT, _COMPANY = 0.25, 0.5
 """How far each moves a score."""
@@ -24,9 +24,8 @@ class Subjects:
     axes: np.ndarray
 
     @classmethod
-    def of(cls, grams: csr_array) -> "Subjects":
-        latest = grams[-_MOST_PRECEDENTS:]
-        uses = np.bincount(latest.indices, minlength=grams.shape[1])
+    def of(cls, latest: csr_array) -> "Subjects":
+        uses = np.bincount(latest.indices, minlength=latest.shape[1])
         columns = np.sort(np.argsort(-uses, kind="stable")[:_COMMON])
         common = latest[:, columns]
         size = min(_AXES, *common.shape)
@@ -51,7 +50,7 @@ class Precedents:
 
     @classmethod
     def of(cls, places: np.ndarray, outcomes: np.ndarray) -> "Precedents":
-        latest = slice(-_MOST_PRECEDENTS, None)
+        latest = slice(-MOST_PRECEDENTS, None)
         return cls(places[latest].astype(np.float16), outcomes[latest].astype(np.float32))
 
     def parts(self, places: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from yeoron.sentiment.scoring import add_columns
 QUANTILES = {"q10": 0.1, "q50": 0.5, "q90": 0.9}
 MULTIPLES = [f"x_{reason}" for reason in REASONS]
 _SLICE = 10_000
-_LEAD = 3_000
+_LEAD = 3_500
 """Earlier rows that a slice needs for its crowd."""
 
 

@@ -19,13 +19,13 @@ def ranks(values: np.ndarray) -> np.ndarray:
     return places / (2 * len(values))
 
 
-def periods(values: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(values, max(1, len(values) // _PERIOD))
+def periods(values: np.ndarray, size: int = _PERIOD) -> list[np.ndarray]:
+    return np.array_split(values, max(1, len(values) // size))
 
 
-def standings(signatures: np.ndarray) -> np.ndarray:
+def standings(signatures: np.ndarray, size: int = _PERIOD) -> np.ndarray:
     """For petitions in order of time, their ranks within their period, as normal scores."""
-    return np.concatenate([ndtri(ranks(period)) for period in periods(signatures)])
+    return np.concatenate([ndtri(ranks(period)) for period in periods(signatures, size)])
 
 
 @dataclass(frozen=True)

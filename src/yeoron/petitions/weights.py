@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from yeoron.petitions.design import REASONS, Columns
 from yeoron.petitions.neighbours import Precedents, company_parts
 from yeoron.petitions.ranges import periods, standings
 from yeoron.petitions.ridge import ridge
 
-_PENALTY = 2.0
+_PENALTY = 4.0
+_PEERS = 130
+"""A petition is learned against so few in a row that a busy week's words get no credit for it."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,7 @@ class Weights:
 
     @classmethod
     def of(cls, columns: Columns, signatures: np.ndarray) -> "Weights":
-        # Ranks order the many best, and logarithms the few that take off.
-        logs = [(p - p.mean()) / max(p.std(), 1e-6) for p in periods(np.log1p(signatures))]
-        target = (standings(signatures) + np.concatenate(logs)) / 2
+        target = _target(signatures)
         grams, dense = ridge(columns.grams, columns.dense, target, _PENALTY)
         by_reason = _by_reason(columns, dense)
         usual = _linear_parts(columns, grams, by_reason).mean(axis=0)
@@ -39,6 +40,17 @@ class Weights:
         parts[:, REASONS.index("crowd")] += company
         parts[:, REASONS.index("precedent")] += self.precedents.parts(columns.places)
         return parts
+
+
+def _target(signatures: np.ndarray) -> np.ndarray:
+    """Ranks order the many best. Logarithms, and a soft step near the top, find the few."""
+    standing = standings(signatures, _PEERS)
+    logs = np.concatenate([_standard(p) for p in periods(np.log1p(signatures), _PEERS)])
+    return 0.4 * standing + 0.4 * logs + 0.2 * _standard(expit(3 * (standing - 1)))
+
+
+def _standard(values: np.ndarray) -> np.ndarray:
+    return (values - values.mean()) / max(values.std(), 1e-6)
 
 
 def _linear_parts(columns: Columns, grams: np.ndarray, dense: np.ndarray) -> np.ndarray:
