@@ -7,9 +7,9 @@ import polars as pl
 import pytest
 
 import yeoron.report
+from yeoron.analysis.counts import other_counts
 from yeoron.analysis.figures import number_of
 from yeoron.analysis.shifts import explain
-from yeoron.analysis.voices import other_counts
 from yeoron.discourse.quotes import Quoter
 from yeoron.discourse.terms import terms_of
 from yeoron.series.scale import Scale
@@ -72,8 +72,6 @@ def test_each_way_of_counting_weighs_posts_as_it_says():
     assert dict(other_counts(posts, STANCE, correlation)["group", "estimate_favor"].rows()) == (
         pytest.approx({"all": 0.75, "without_campaigns": 0, "by_author": 0.5, "by_likes": 0.25})
     )
-    masked = posts.with_columns(author=pl.lit("abcd****"))
-    assert "by_author" not in other_counts(masked, STANCE, correlation)["group"]
 
 
 def test_both_languages_have_every_sentence_with_the_same_values():

@@ -132,3 +132,10 @@ def test_a_flood_of_near_copies_needs_few_pairs_and_they_pass_bleu(monkeypatch):
     least_alike = pairs.filter("sure").tail(100)["first", "second"].rows()
     assert min(bleu.compare(texts[a], texts[b]).bleu for a, b in least_alike) >= 0.5
     assert campaigns.find_campaigns(texts).to_list() == [1] * len(texts)
+
+
+def test_masked_names_are_not_counted_as_people(export):
+    posts = pl.read_csv(export("a.csv", range(40))).with_columns(pl.col("author") + "****")
+    analysis = yeoron.analyze(posts)
+    assert "by_author" not in analysis.findings.counts["group"]
+    assert analysis.posts["author"][:2].to_list() == ["author-1*", "author-2*"]
