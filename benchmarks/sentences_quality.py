@@ -1,8 +1,8 @@
 """Segment tones on SPOT: the shipped model, word lists, and networks trained on ratings alone.
 
-    python benchmarks/sentences_quality.py ../shared/data [--train WORK_FOLDER] [--peer]
+    python benchmarks/sentences_quality.py ../shared/data [--train WORK_FOLDER]
 
-`--train` adds MILNET and HierNet, which takes half an hour; models already in the folder are kept.
+`--train` adds MILNET and HierNet, which takes 15 minutes; models already in the folder are kept.
 """
 
 import argparse
@@ -21,15 +21,12 @@ SETS = [("yelp", "sentence"), ("yelp", "edu"), ("imdb", "sentence"), ("imdb", "e
 FOLDS = 10
 REVIEWS = {"yelp": 5_000, "imdb": 4_000}
 LONGEST = 1_200
-# Neither base has seen a label of tone, as the shipped encoder has.
+# This base has seen no label of tone, as the shipped encoder has.
 E5 = {"base": "intfloat/e5-small-v2"}
-CNN = {"base": "sentence-transformers/all-MiniLM-L6-v2", "encoder": "cnn", "epochs": 3}
 DESIGNS = {
     "MILNET, frozen e5-small": {"architecture": "milnet", **E5},
     "HierNet, frozen e5-small": {"architecture": "hiernet", **E5},
-    "MILNET, CNN": {"architecture": "milnet", **CNN},
 }
-PEER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def best_thresholds(truth: np.ndarray, polarity: np.ndarray) -> tuple[float, float]:
@@ -103,7 +100,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--train", type=Path, metavar="WORK_FOLDER")
-    parser.add_argument("--peer", action="store_true", help="add DistilBERT tuned on SST-2")
     options = parser.parse_args()
     labelled = options.data / "labelled"
     spot = pl.read_parquet(labelled / "spot.parquet").sort("corpus", "level", "doc_id", "position")
@@ -117,12 +113,6 @@ def main() -> None:
         "`--lexicon`, VADER's words", spot, read_spot(spot, lexicon=words)["polarity"].to_numpy()
     )
     report("the shipped model", spot, read_spot(spot)["polarity"].to_numpy())
-    if options.peer:
-        from transformers import pipeline
-
-        answers = pipeline("text-classification", PEER, top_k=None)(spot["text"].to_list())
-        odds = [{each["label"]: each["score"] for each in answer} for answer in answers]
-        report("DistilBERT", spot, np.array([np.log(p["POSITIVE"] / p["NEGATIVE"]) for p in odds]))
     for name, design in DESIGNS.items() if options.train else ():
         model = options.train / name.lower().replace(", ", "-").replace(" ", "-")
         if not model.exists():

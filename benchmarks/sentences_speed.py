@@ -15,11 +15,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
-from sentences_quality import PEER
 from transformers import pipeline
 
 import yeoron
 from yeoron.sentiment.segments import split
+
+PEER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

@@ -172,3 +172,11 @@ def test_an_english_article_may_quote_a_korean_word():
     plain, quoting = yeoron.score([article, f"{article} It is called 여론."])["p_positive"]
     assert np.isclose(plain, quoting, atol=0.1)
     assert quoting > 0.8
+
+
+def test_whole_reviews_are_read_better_than_their_openings(shared):
+    test = pl.read_parquet(shared / "data/labelled/imdb.parquet").filter(split="test")
+    test = test.filter(pl.col("text").str.len_chars().is_between(900, 1_500)).sample(150, seed=0)
+    whole = yeoron.evaluate(test.select("text", "label"))["accuracy"]
+    openings = yeoron.evaluate(test.select(pl.col("text").str.head(500), "label"))["accuracy"]
+    assert whole > max(0.83, openings)

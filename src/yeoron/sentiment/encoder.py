@@ -12,6 +12,7 @@ from yeoron.model_folder import ModelFolder
 from yeoron.sentiment.windows import Windows, cut
 
 BATCH_TOKENS = 512  # Small enough for a batch's activations to stay in the processor's cache.
+_SMALL_NETWORK_BYTES = 8_000_000  # Such a network is narrow, and twice as many fit.
 
 
 def tokenize(tokenizer: Tokenizer, texts: pl.Series) -> list[list[int]]:
@@ -39,11 +40,16 @@ def pad(rows: list[list[int]]) -> dict[str, np.ndarray]:
     return {"ids": ids, "mask": mask.astype(np.int64)}
 
 
+def _limit(tokenizer: Tokenizer) -> int:
+    assert tokenizer.truncation, "every network's tokenizer is saved with its limit"
+    return tokenizer.truncation["max_length"]
+
+
 def whole_reader(tokenizer: Tokenizer) -> tuple[Tokenizer, int]:
     """Return a copy that cuts nothing, and the most tokens that its network takes at a time."""
     whole = Tokenizer.from_str(tokenizer.to_str())
     whole.no_truncation()
-    return whole, tokenizer.truncation["max_length"]
+    return whole, _limit(tokenizer)
 
 
 def windows_of(tokenizer: Tokenizer, texts: pl.Series, limit: int) -> Windows:
@@ -65,9 +71,11 @@ def windows_of(tokenizer: Tokenizer, texts: pl.Series, limit: int) -> Windows:
 class Encoder:
     def __init__(self, folder: ModelFolder, name: str) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder.path / f"{name}.tokenizer.json"))
-        self.limit: int = self._tokenizer.truncation["max_length"]
+        self.limit = _limit(self._tokenizer)
         self._tokenizer.no_truncation()
         self._session = folder.session(f"{name}.onnx")
+        is_small = (folder.path / f"{name}.onnx").stat().st_size < _SMALL_NETWORK_BYTES
+        self._batch_tokens = BATCH_TOKENS * (2 if is_small else 1)
 
     def windows(self, texts: pl.Series) -> Windows:
         return windows_of(self._tokenizer, texts, self.limit)
@@ -79,7 +87,7 @@ class Encoder:
 
     def run_rows(self, rows: list[list[int]], outputs: list[str]) -> list[np.ndarray]:
         """Return each of `outputs` for rows of token ids, in order, from one pass."""
-        tokens = BATCH_TOKENS * (32 if device_in_use() == "cuda" else 1)
+        tokens = self._batch_tokens * (32 if device_in_use() == "cuda" else 1)
         batches = batch_by_length(np.array([len(row) for row in rows]), tokens)
 
         def run_batch(batch: np.ndarray) -> list[np.ndarray]:

@@ -116,6 +116,8 @@ class ToneModel(Portable):
         if texts.is_empty():
             return np.empty((0, len(self.labels)))
         inputs = model_input(texts, lines=True).to_frame("text")
+        if len(texts) == 1:  # Nothing to share out, and looking for repeats would take longer.
+            return self._probabilities(inputs)
         return scored_once(self._probabilities, inputs, ["tone", self.folder.version])
 
     def _probabilities(self, inputs: pl.DataFrame) -> np.ndarray:

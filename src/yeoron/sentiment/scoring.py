@@ -129,14 +129,17 @@ def tones_of(scores: pl.DataFrame) -> pl.Series:
 
 
 def score_columns(probabilities: np.ndarray, column: str, labels: Sequence[str]) -> pl.DataFrame:
-    scores = pl.DataFrame(probabilities, [f"p_{label}" for label in labels], orient="row")
-    return scores.select(pl.Series(column, labels).gather(probabilities.argmax(axis=1)), pl.all())
+    chosen = pl.Series(column, labels).gather(probabilities.argmax(axis=1))
+    columns = zip(labels, probabilities.T, strict=True)
+    return pl.DataFrame([chosen, *(pl.Series(f"p_{label}", p) for label, p in columns)])
 
 
 def add_columns(table: pl.DataFrame, scores: pl.DataFrame, readable: pl.Series) -> pl.DataFrame:
     """Put the rows of `scores` beside the readable rows of `table`, and nulls beside the rest."""
-    place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
-    return _make_room(table, scores.columns).hstack(scores.select(pl.all().gather(place)))
+    if scores.height < len(readable):
+        place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
+        scores = scores.select(pl.all().gather(place))
+    return _make_room(table, scores.columns).hstack(scores)
 
 
 def embed(texts: pl.Series) -> np.ndarray:

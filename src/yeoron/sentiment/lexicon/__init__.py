@@ -48,8 +48,8 @@ class Lexicon:
             forms[tuple(word for word in words if word != PAUSE)].append(value)
         self._phrases = {words: fmean(values) for words, values in forms.items() if words}
         self._longest: dict[str, int] = {}
-        for words in sorted(self._phrases, key=len):
-            self._longest[words[0]] = len(words)
+        for phrase in sorted(self._phrases, key=len):
+            self._longest[phrase[0]] = len(phrase)
 
     def can_read(self, texts: pl.Series) -> pl.Series:
         return readable_in(self._languages, texts)

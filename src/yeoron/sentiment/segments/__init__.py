@@ -51,7 +51,7 @@ def _starts(texts: pl.Series, unit: Unit) -> Iterator[tuple[int, str, list[int]]
     in_korean = [line[0] for own in lines.values() for line in own if _HANGUL.search(line[0])]
     korean_cuts = korean.cuts(in_korean, unit == "clause")
     for number, own in lines.items():
-        starts = []
+        starts: list[int] = []
         for line in own:
             is_korean = _HANGUL.search(line[0])
             cuts = next(korean_cuts) if is_korean else english.cuts(line[0], unit == "clause")
