@@ -1,6 +1,6 @@
 """Measure the shipped tone model, its Korean parts alone, and two English peers.
 
-    python benchmarks/tone_quality.py ../shared/data/labelled [--only korean|english|peers]
+    python benchmarks/tone_quality.py ../shared/data/labelled [--only korean|english|peers|dev]
 
 Sets without a neutral label are scored by the likelier of negative and positive.
 """
@@ -52,9 +52,9 @@ def figure(rows: pl.DataFrame, scorer: Scorer, metric: str) -> str:
     return f"{100 * value:.1f} ({100 * low:.1f}–{100 * high:.1f})"
 
 
-def alone(logits: Scorer) -> Scorer:
+def alone(part: Part, logits: Scorer) -> Scorer:
     def scorer(texts: pl.Series) -> np.ndarray:
-        chunks = model_input(texts).to_frame().iter_slices(4_096)
+        chunks = part.as_read(model_input(texts)).to_frame().iter_slices(4_096)
         return mix_heads(np.vstack([logits(chunk.to_series()) for chunk in chunks]), len(TONES))
 
     return scorer
@@ -96,12 +96,28 @@ def print_table(sets: list, scorers: dict[str, Scorer], rows_of: Callable) -> No
         print(f"| {title} | {rows.height:,} | {metric} | {figures} |", flush=True)
 
 
+def print_dev_accuracy(folder: Path, scorer: Scorer) -> None:
+    """On the dev texts of the recipe, which is what builds of the model are compared on."""
+    from yeoron.training.tone.sources import Sources
+
+    sources = Sources(folder.parent, Path(__file__).parents[1] / "data")
+    dev = pl.concat([sources.korean, sources.english]).filter(split="dev").drop_nulls("label")
+    accuracies = []
+    for (name,), rows in dev.group_by("source", maintain_order=True):
+        classes = TONES if "neutral" in rows["label"] else CLASSES[2]
+        result = Evaluation.of(rows["label"], fold(scorer(rows["text"]), TONES, classes), classes)
+        accuracies.append(100 * result["accuracy"])
+        print(f"{name}: accuracy {accuracies[-1]:.2f}, macro-F1 {100 * result['macro-F1']:.2f}")
+    print(f"Mean accuracy: {np.mean(accuracies):.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=["korean", "english", "peers"])
+    parser.add_argument("--only", choices=["korean", "english", "peers", "dev"])
+    parser.add_argument("--model", type=Path, help="Another build of the shipped model.")
     options = parser.parse_args()
-    model = load_tone_model()
+    model = load_tone_model(options.model)
     korean, ours = model.parts["korean"], {"yeoron": model.probabilities}
 
     def at_most(most: int) -> Callable:
@@ -111,10 +127,12 @@ def main() -> None:
         rows = at_most(10**6)(name, wanted).filter(pl.col("label") != "neutral")
         return rows.sample(200 if name == "yelp" else 600, seed=0)
 
+    if options.only == "dev":
+        print_dev_accuracy(options.folder, model.probabilities)
     if options.only in (None, "korean"):
         parts = {
-            "n-grams alone": alone(partial(ngram_logits, korean)),
-            "encoder alone": alone(korean.encoder.run),
+            "n-grams alone": alone(korean, partial(ngram_logits, korean)),
+            "encoder alone": alone(korean, korean.encoder.run),
         }
         print_table(KOREAN, ours | parts, at_most(50_000))
         drawn = at_most(50_000)("ko_politics_tone", {"kind": "comment", "sample": "random"})

@@ -95,7 +95,9 @@ def audit(
     name = posts if isinstance(posts, str | Path) else "the table"
     if posts is not None:
         table = as_table(posts)
-        texts = texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=str)
+        texts = (
+            texts_of(table, text_column, name=name) if table.height else pl.Series(dtype=pl.String)
+        )
         by_language = {**_by_language(texts.drop_nulls(), languages)}
     pairs = pairs_of(by_language, chosen, sample)
     if pairs.is_empty():

@@ -78,12 +78,8 @@ def _section(say: Wording, figures: pl.DataFrame) -> dict[str, Any]:
     colours = dict(zip(names, PALETTE, strict=False))
 
     def plot(column: str, unit: str, band: tuple[float, float]) -> Dots:
-        estimates = [
-            Estimate(
-                row["axis"], *(row[column + end] for end in ("", "_low", "_high")), row["terms"]
-            )
-            for row in rows
-        ]
+        low, high = f"{column}_low", f"{column}_high"
+        estimates = [Estimate(r["axis"], r[column], r[low], r[high], r["terms"]) for r in rows]
         title, caption = say(f"bias.{column}"), say(f"bias.{column}_caption")
         return Dots(title, estimates, unit, caption, reference=0, band=band, colours=colours)
 

@@ -6,8 +6,8 @@ The lists belong to a model and lie in its folder; `training/tone/terms` says wh
 import gzip
 import json
 import re
-from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -37,13 +37,6 @@ class StandIns:
         hidden = [text and self._hide(text) for text in self._hide_anywhere(texts)]
         return pl.Series(texts.name, hidden, pl.String)
 
-    def lists_term(self, term: str) -> bool:
-        """Whether the lists name a term, as opposed to missing it or knowing it by its shape."""
-        return STAND_IN in self._hide_anywhere(pl.Series([term])).item() or any(
-            word.lower() in self._words or word in self.lists["capitalised"]
-            for word in self.word.findall(term)
-        )
-
     def _hide(self, text: str) -> str:
         for pattern, replacement in self._before:
             text = pattern.sub(replacement, text)
@@ -71,8 +64,8 @@ class StandIns:
 class EnglishStandIns(StandIns):
     """No list holds every name, so a word that is not known to be ordinary is hidden too."""
 
-    word = re.compile(r"#?[^\W\d_]+(?:['’][tT]\b)?")
-    _humps = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+    word = re.compile(r"(?<![^\W_])(?<!\\)#?[^\W\d_]+(?:['’][tT]\b)?")
+    _humps = re.compile(r"(?<=[a-z])(?=[A-Z])")
     _exclaimed = re.compile(r"(.)\1\1|(?:h[aeo]|lo){2}|['’]t$")
     _affixes = re.compile(r"^(?:un|over|under|non)|(?:s|ed|ing|ly|ness|est|ful|less)$")
 
@@ -104,37 +97,38 @@ class KoreanStandIns(StandIns):
 
     def __init__(self, lists: dict[str, Any]) -> None:
         super().__init__(lists)
-        self.is_shaped: Callable[[str], Any] = re.compile(lists["shapes"]).fullmatch
-        self.is_tail: Callable[[str], Any] = re.compile(lists["tail"]).fullmatch
+        self._is_shaped = re.compile(lists["shapes"]).fullmatch
+        self._is_tail = re.compile(lists["tail"]).fullmatch
 
     def _read(self, word: str) -> str:
-        for end in range(1, min(len(word), 7) + 1):
-            stem = word[:end]
-            is_term = stem in self._words or (
-                end > 1 and self.is_shaped(stem) and stem not in self._ordinary
-            )
-            if is_term and self.is_tail(word[end:]) and word not in self._ordinary:
-                return STAND_IN + word[end:]
+        if word.startswith(tuple(self.lists["kept"])):
+            return word
+        stems = [word[:end] for end in range(1, min(len(word), 7) + 1)]
+        listed = (stem for stem in reversed(stems) if stem in self._words)
+        shaped = (stem for stem in stems if stem not in self._ordinary and self._is_shaped(stem))
+        for stem in chain(listed, shaped):
+            if self._is_tail(tail := word[len(stem) :]):
+                return STAND_IN + tail
         return word
 
 
 READERS: dict[str, type[StandIns]] = {"english": EnglishStandIns, "korean": KoreanStandIns}
 
 
-def _file(folder: Path, part: str) -> Path:
+def terms_file(folder: Path, part: str) -> Path:
     return folder / f"{part}.terms.json.gz"
 
 
 def load_stand_ins(folder: ModelFolder, part: str) -> StandIns | None:
     """None for a model that reads every word as it is."""
-    file = _file(folder.path, part)
+    file = terms_file(folder.path, part)
     return read_stand_ins(folder.path, part) if file.exists() else None
 
 
 def read_stand_ins(folder: Path, part: str) -> StandIns:
-    return READERS[part](json.loads(gzip.decompress(_file(folder, part).read_bytes())))
+    return READERS[part](json.loads(gzip.decompress(terms_file(folder, part).read_bytes())))
 
 
 def save_stand_ins(stand_ins: StandIns, folder: Path, part: str) -> None:
     text = json.dumps(stand_ins.lists, ensure_ascii=False, separators=(",", ":"))
-    _file(folder, part).write_bytes(gzip.compress(text.encode(), mtime=0))
+    terms_file(folder, part).write_bytes(gzip.compress(text.encode(), mtime=0))

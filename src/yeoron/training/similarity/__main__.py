@@ -57,7 +57,7 @@ def pairs_of(posts: pl.DataFrame, rng: random.Random) -> tuple[list[Match], list
         quoting.append(compare(editor.quote(first, phrase), editor.quote(second, phrase)))
     # Real posts that look alike. Where one author wrote both, or BLEU is high, they may be copies.
     candidates = candidate_pairs(posts["wording"]).filter(pl.col("overlap") < 0.3)
-    strangers = [(a, b) for a, b, _ in candidates.iter_rows() if authors[a] != authors[b]]
+    strangers = [(a, b) for a, b, *_ in candidates.iter_rows() if authors[a] != authors[b]]
     alike = (
         compare(texts[a], texts[b])
         for a, b in rng.sample(strangers, min(len(strangers), 4 * PAIRS))

@@ -21,16 +21,19 @@ from yeoron.model_folder import CARD, SHIPPED, ModelFolder, check_destination, s
 from yeoron.progress import show_notes
 from yeoron.sentiment.classes import TONES
 from yeoron.sentiment.model import KIND, Part
+from yeoron.sentiment.standins import read_stand_ins, terms_file
 from yeoron.training.classifier import Examples, Training, train_classifier
 from yeoron.training.export import export
 from yeoron.training.muon import MuonAndAdamW
 from yeoron.training.networks import Classifier
 from yeoron.training.resuming import first_tokenizer
-from yeoron.training.tone import english, korean, ngrams
+from yeoron.training.tone import english, fair, korean, ngrams
 from yeoron.training.tone.blend import blend_english, blend_korean
 from yeoron.training.tone.heads import HEADS, HeadedExamples
 from yeoron.training.tone.measuring import measure_on_test_splits
+from yeoron.training.tone.pairs import twins_of
 from yeoron.training.tone.sources import Sources
+from yeoron.training.tone.standins import build_stand_ins
 
 ENGLISH = Training(epochs=2, learning_rate=1.2e-4, batch_tokens=1024, checks=8, token_dropout=0.05)
 KOREAN = Training(2.4, 2e-3, batch_tokens=4096, checks=4, weight_decay=0.1, token_dropout=0.15)
@@ -38,7 +41,14 @@ KOREAN = Training(2.4, 2e-3, batch_tokens=4096, checks=4, weight_decay=0.1, toke
 KOREAN_AGAIN = replace(KOREAN, epochs=2.2, learning_rate=1.2e-3, checks=2, seed=1)
 WEIGHTS_AGAIN = {"comments": 0.3, "headlines": 0.5, "kodoli": 0.3, "kote": 0.3, "written": 0.4}
 # The n-gram model has a penalty against that, so it gives the small sets more weight.
-NGRAM_WEIGHTS = {"comments": 1.5, "headlines": 3.0, "kodoli": 1.6, "shopping": 1.5, "nsmc": 2.0}
+NGRAM_WEIGHTS = {
+    "comments": 1.5,
+    "headlines": 6.0,
+    "written": 2.0,
+    "kodoli": 1.6,
+    "shopping": 1.5,
+    "nsmc": 2.0,
+}
 
 
 def train_english(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
@@ -86,8 +96,8 @@ def train_korean(sources: Sources, work: Path) -> tuple[Classifier, Tokenizer]:
     return classifier, tokenizer
 
 
-def korean_ngrams(sources: Sources, work: Path) -> list[Path]:
-    rows, is_review = sources.korean, pl.col("source").is_in(HEADS["reviews"])
+def korean_ngrams(rows: pl.DataFrame, terms: list[str], work: Path) -> list[Path]:
+    is_review = pl.col("source").is_in(HEADS["reviews"])
     # The table of heads has few buckets, so it sees a fifth of the reviews that it could.
     some = rows.filter(~is_review | (pl.int_range(pl.len()) % 5 == 0))
     # The table of polarity sees them all, with their surplus of praise taken out by the offset.
@@ -103,7 +113,8 @@ def korean_ngrams(sources: Sources, work: Path) -> list[Path]:
     files = [work / f"korean.{name}.safetensors" for name in tables]
     for file, (table, examples) in zip(files, tables.values(), strict=True):
         if not file.exists():
-            ngrams.train_ngrams(table, *examples).save(file)
+            twins = twins_of(examples[0].texts, terms, 1.0)
+            ngrams.train_ngrams(table, *examples, twins).save(file)
     return files
 
 
@@ -126,6 +137,29 @@ def _describe(name: str, classifier: Classifier) -> dict[str, Any]:
     return {"name": name, "width": classifier.body.width, "network": network}
 
 
+def assemble(
+    trained: dict[str, tuple[Classifier, Tokenizer]],
+    rows: dict[str, pl.DataFrame],
+    work: Path,
+    output: Path,
+    public: Path,
+) -> None:
+    """`rows` are each language's examples, with their terms hidden."""
+    lists = [terms_file(work, name) for name in trained]
+    terms = fair.korean_terms(read_stand_ins(work, "korean"))
+    files = [*korean_ngrams(rows["korean"], terms, work), *lists, SHIPPED / KIND / CARD]
+    settings: dict[str, Any] = {"labels": TONES, "languages": list(trained), "parts": []}
+    with saving_model(output, KIND, settings) as staged:
+        folder = ModelFolder(staged, settings, version="")
+        for file in files:
+            shutil.copyfile(file, staged / file.name)
+        for name, blend in [("korean", blend_korean), ("english", blend_english)]:
+            export(*trained[name], rows[name]["text"], staged, name)
+            part = Part(folder, _describe(name, trained[name][0]))
+            settings["parts"].append(part.settings | blend(part, rows[name].filter(split="dev")))
+        settings["measured"] = measure_on_test_splits(folder, public)
+
+
 def main(
     public: Annotated[Path, typer.Argument(help="The folder with labelled/ and streams/.")],
     own: Annotated[Path, typer.Argument(help="The project's data folder.")],
@@ -137,20 +171,15 @@ def main(
     work.mkdir(parents=True, exist_ok=True)
     sources = Sources(public, own)
     trained = {"korean": train_korean(sources, work), "english": train_english(sources, work)}
-    files = [*korean_ngrams(sources, work), SHIPPED / KIND / CARD]
-    settings: dict[str, Any] = {"labels": TONES, "languages": list(trained), "parts": []}
-    with saving_model(output, KIND, settings) as staged:
-        folder = ModelFolder(staged, settings, version="")
-        for file in files:
-            shutil.copyfile(file, staged / file.name)
-        for name, rows, blend in [
-            ("korean", sources.korean, blend_korean),
-            ("english", sources.english, blend_english),
-        ]:
-            export(*trained[name], rows["text"], staged, name)
-            part = Part(folder, _describe(name, trained[name][0]))
-            settings["parts"].append(part.settings | blend(part, rows.filter(split="dev")))
-        settings["measured"] = measure_on_test_splits(folder, public)
+    stand_ins = build_stand_ins(
+        sources,
+        lambda words: fair.logits_of(*trained["english"], words).softmax(1)[:, 1].numpy(),
+        work,
+    )
+    fair.continue_korean(*trained["korean"], stand_ins["korean"], sources, work)
+    fair.continue_english(*trained["english"], stand_ins["english"], sources, work)
+    rows = {name: fair.hidden(getattr(sources, name), stand_ins[name]) for name in trained}
+    assemble(trained, rows, work, output, public)
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from yeoron.sentiment.classes import TONES
 from yeoron.sentiment.model import Part, mix_heads
 from yeoron.training.classifier import Examples, calibrating_factor
 
-_SOURCE_WEIGHTS = {"comments": 1.0, "headlines": 0.3, "kodoli": 3.0, "nsmc": 1.5}
-_FIRMING = 0.9
+_SOURCE_WEIGHTS = {"comments": 1.0, "headlines": 0.3, "kodoli": 3.0, "nsmc": 4.0}
+_FIRMING = 1.5
 """See `mix_heads`. More brings dev comments' shares closer still, but worsens calibration."""
 _PULL = 1e-3
 """Toward equal weights and no bias, for the numbers that dev texts say little about."""

@@ -32,7 +32,7 @@ def starting_vectors(tokenizer: Tokenizer, texts: pl.Series) -> dict[str, np.nda
     words = [token.lstrip(WORD_START) or token for token in tokens]
     return {
         "usage": _usage_vectors(tokenizer, tokens, texts),
-        "translation": _multilingual_vectors(words),
+        "translation": meanings(MULTILINGUAL, words),
         "morphemes": _morpheme_vectors(words),
     }
 
@@ -55,9 +55,10 @@ def _usage_vectors(tokenizer: Tokenizer, tokens: list[str], texts: pl.Series) ->
 
 
 @torch.no_grad()
-def _multilingual_vectors(words: list[str]) -> np.ndarray:
-    tokenizer = AutoTokenizer.from_pretrained(MULTILINGUAL)
-    model = AutoModel.from_pretrained(MULTILINGUAL, attn_implementation="eager")
+def meanings(name: str, words: list[str]) -> np.ndarray:
+    """Each word's vector in a model of sentence embeddings."""
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModel.from_pretrained(name, attn_implementation="eager")
     vectors = []
     for start in range(0, len(words), 256):
         batch = tokenizer(words[start : start + 256], padding=True, return_tensors="pt")

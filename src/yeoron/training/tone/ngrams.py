@@ -16,6 +16,7 @@ from yeoron.training.batches import plan_batches
 from yeoron.training.classifier import Examples
 from yeoron.training.loop import Schedule, fit
 from yeoron.training.tone.heads import GROUPS
+from yeoron.training.tone.pairs import disagreement
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Table:
     buckets: int
     spaces: bool
     penalty: float
+    agreement: float
+    """What a difference between a text and its twin costs."""
     to_columns: Tensor
     """From the weights that are trained to the columns that are stored."""
     to_logits: Tensor
@@ -36,12 +39,15 @@ HEADS = Table(
     buckets=440_009,
     spaces=True,
     penalty=0.6,
+    agreement=2.0,
     # Two more columns add to every head, so that the heads share what they learn.
     to_columns=torch.cat([torch.eye(2 * GROUPS), 0.7 * torch.kron(_TO_EVERY_HEAD, torch.eye(2))]),
     to_logits=torch.block_diag(*[_CONTRASTS] * GROUPS),
 )
 # The reviews have millions of n-grams and careless spacing, and one column serves them.
-POLARITY = Table(2_700_001, False, 0.6, torch.eye(1), torch.kron(_TO_EVERY_HEAD, _CONTRASTS[:1]))
+POLARITY = Table(
+    2_500_009, False, 0.6, 0.5, torch.eye(1), torch.kron(_TO_EVERY_HEAD, _CONTRASTS[:1])
+)
 
 
 class _SparseProduct(torch.autograd.Function):
@@ -107,15 +113,19 @@ class NgramRegression(nn.Module):
         path.write_bytes(save({name: tensor.numpy() for name, tensor in tensors.items()}))
 
 
-def train_ngrams(table: Table, train: Examples, dev: Examples) -> NgramRegression:
-    model = NgramRegression(table, train)
+def train_ngrams(table: Table, train: Examples, dev: Examples, twins: pl.Series) -> NgramRegression:
+    model, has_twin = NgramRegression(table, train), twins.is_not_null().to_numpy()
     ones = np.ones(len(train.texts))
     plan = plan_batches(ones, ones, epochs=6, tokens=len(ones) // 30, seed=0)
 
     def loss_at(step: int) -> Tensor:
         rows = plan[step]
-        losses = train.losses(model(train.texts.gather(rows)), rows) * train.weights[rows]
-        return losses.mean() + table.penalty * model.weights.square().sum() / len(ones)
+        paired = has_twin[rows]
+        logits = model(pl.concat([train.texts.gather(rows), twins.gather(rows[paired])]))
+        own, others = logits.split([len(rows), int(paired.sum())])
+        losses = (train.losses(own, rows) * train.weights[rows]).sum()
+        losses += table.agreement * disagreement(own[paired], others).sum()
+        return losses / len(rows) + table.penalty * model.weights.square().sum() / len(ones)
 
     schedule = Schedule(len(plan), 0.05, len(plan), weight_decay=0, mixed_precision=False)
     fit(model, loss_at, lambda: dev.mean_loss(model(dev.texts)).item(), schedule)

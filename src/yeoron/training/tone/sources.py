@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+from tokenizers import Tokenizer
 
 from yeoron.corpus import texts_of
 from yeoron.sentiment.classes import TONES
+from yeoron.sentiment.encoder import windows_of
 from yeoron.sentiment.model import model_input
 from yeoron.training.merging import NO_NEUTRAL, letters
+from yeoron.training.tone.english import MAX_TOKENS
 
 TEST_SETS = [
     "imdb", "ko_politics_stance", "ko_politics_tone", "kodoli", "nsmc_test", "semeval17_topic5",
@@ -22,6 +26,7 @@ _ONE_HOT = {tone: [float(tone == other) for other in TONES] for tone in TONES}
 _MIDDLE_RATINGS = {5: [0.75, 0.0, 0.25], 6: [0.55, 0.0, 0.45], 7: [0.3, 0.0, 0.7]}
 _NO_NEUTRAL = [0.0, NO_NEUTRAL, 0.0]
 _POLARITY_ONLY = [0.0, -6.0, 0.0]
+_WINDOWED_REVIEWS = 4_000
 _GLAD = ["감동/감탄", "고마움", "기쁨", "행복", "즐거움/신남", "존경", "뿌듯함", "환영/호의"]
 _UPSET = [
     "불평/불만",
@@ -67,13 +72,16 @@ class Sources:
             [politics.filter(kind="headline"), self._model_labelled("ko_news_comments", "title")],
             how="diagonal",
         )
+        more = self._model_labelled("ko_news_comments", "title", "more_title")
+        more = more.select("text", "label", split=pl.lit("train"))
+        titles = pl.concat([_held_out(headlines, "text", 1), more], how="diagonal")
         films = self._labelled("nsmc")
         shopping = self._labelled("naver_shopping")
         film_weights = {"negative": 1.0, "positive": 0.33, None: 0.25}
         return self._merge(
             # Whole articles are held out, since the comments under one resemble each other.
             comments=_examples(_held_out(comments, "title", 1), 0.8),
-            headlines=_examples(_held_out(headlines, "text", 1), 1.2, _prior(headlines, 0.6)),
+            headlines=_examples(titles, 1.2, _prior(headlines, 0.6)),
             written=_examples(pl.read_csv(self.own / "synthetic_korean_headlines.csv"), 1.0),
             kodoli=_examples(self._labelled("kodoli"), 1.0),
             kote=_examples(_tone_of_emotions(self._labelled("kote")), 1.0, _POLARITY_ONLY),
@@ -91,6 +99,38 @@ class Sources:
             tweeteval=_examples(tweets, 1.0, _prior(tweets)),
             brexit=_examples(_held_out(brexit, "text", 1), 1.0),
             imdb=_examples(films, 1.0, _NO_NEUTRAL),
+        )
+
+    def english_reviews(self, tokenizer: Tokenizer) -> pl.DataFrame:
+        """Single sentences of long reviews, and the windows that such reviews are read in."""
+        films = self._labelled("imdb")
+        films = films.with_columns(digest(films["text"])).unique("digest", maintain_order=True)
+        spans = pl.read_csv(
+            self.own / "imdb_segment_tones.csv", schema_overrides={"digest": pl.String}
+        )
+        segments = films.select("digest", "text").join(spans, on="digest", maintain_order="left")
+        segments = segments.with_columns(
+            pl.col("text").str.slice("start", pl.col("end") - pl.col("start"))
+        )
+        # SPOT is made of such reviews, and a sixteenth of them stay unseen, to tune reading on.
+        spot = self._spot.filter(pl.col("letters").str.len_chars() > 40)["letters"]
+        films = films.filter(
+            pl.col("text").str.len_chars().is_between(450, 2_000),
+            ~pl.col("digest").str.starts_with("0"),
+            ~letters("text").str.contains_any(spot.to_list()),
+        ).sort("digest")[:_WINDOWED_REVIEWS]
+        whole = Tokenizer.from_str(tokenizer.to_str())
+        whole.no_truncation()
+        windows = windows_of(whole, model_input(texts_of(films)), MAX_TOKENS)
+        last = np.isin(np.arange(len(windows.texts)), np.cumsum(windows.counts) - 1)
+        labels = films["label"].gather(np.repeat(np.arange(films.height), windows.counts))
+        parts = pl.DataFrame({"text": windows.texts, "label": labels, "last": last})
+        # A verdict is mostly at the end; plot elsewhere must not teach that nothing is neutral.
+        parts = _examples(parts, pl.when("last").then(1.0).otherwise(0.5), _POLARITY_ONLY)
+        softened = 0.8 * parts["target"].to_numpy() + np.array([0.1, 0.0, 0.1])
+        return self._merge(
+            segments=_examples(_held_out(segments, "text", 1), 2.5),
+            windows=parts.with_columns(target=pl.Series(softened)),
         )
 
     def english_vocabulary(self) -> list[pl.Series]:
@@ -113,8 +153,8 @@ class Sources:
         table = pl.read_parquet(self.public / "labelled" / f"{name}.parquet")
         return table.filter(pl.col("split") != "test")
 
-    def _model_labelled(self, stream: str, column: str) -> pl.DataFrame:
-        labels = pl.read_csv(self.own / f"{stream}_{column}_tones.csv", infer_schema=False)
+    def _model_labelled(self, stream: str, column: str, file: str = "") -> pl.DataFrame:
+        labels = pl.read_csv(self.own / f"{stream}_{file or column}_tones.csv", infer_schema=False)
         posts = self._stream(stream).drop_nulls(column).unique(column, maintain_order=True)
         posts = posts.with_columns(digest(posts[column]), text=column)
         return posts.join(labels, on="digest", maintain_order="left")
@@ -122,8 +162,13 @@ class Sources:
     @cached_property
     def _test_texts(self) -> pl.DataFrame:
         tables = (pl.read_parquet(self.public / f"labelled/{name}.parquet") for name in TEST_SETS)
-        return pl.concat(
-            table.filter(split="test").select(letters=letters("text")) for table in tables
+        tests = (table.filter(split="test").select(letters=letters("text")) for table in tables)
+        return pl.concat([*tests, self._spot])
+
+    @cached_property
+    def _spot(self) -> pl.DataFrame:
+        return pl.read_parquet(self.public / "labelled/spot.parquet").select(
+            letters=letters("text")
         )
 
     def _clean(self, table: pl.DataFrame) -> pl.DataFrame:
