@@ -155,7 +155,9 @@ class Design:
         priors = np.split(self.prior, [len(self.words.buckets)])
         return [prior @ part for prior, part in zip(priors, np.split(trust, 2), strict=True)]
 
-    def _standard(self, raw: np.ndarray, presence: np.ndarray) -> tuple[np.ndarray, ...]:
+    def _standard(
+        self, raw: np.ndarray, presence: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The measures, the crowd's and the prior's scores, in standard deviations."""
         standard = ((raw - self.centre) / self.spread).clip(-4, 4)
         end = raw.shape[1] - 2 * self.prior.shape[1]
