@@ -123,7 +123,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["korean", "english", "eec"])
     parser.add_argument("--model", type=Path)
     parser.add_argument("--sample", type=int, default=1_000)
-    parser.add_argument("--peer-sample", type=int, default=150, help="0 leaves the peer out.")
+    parser.add_argument("--peer-sample", type=int, default=100, help="0 leaves the peer out.")
     options = parser.parse_args()
     model = load_tone_model(options.model)
     ours = partial(tones_of, model)
