@@ -1,7 +1,7 @@
 """Intervals, shifts and lean on training targets that the model is kept from.
 
 `python benchmarks/stance_shares.py WORK`, where WORK is the folder of the stance recipe. It holds
-each labelled comment's probabilities from a model that never saw the comment's target.
+labelled comments with their probabilities from a model that never saw their target.
 """
 
 from pathlib import Path
@@ -14,20 +14,19 @@ from yeoron.stance import STANCE
 from yeoron.stance.adapting import Adapter, Evidence
 from yeoron.stance.correction import from_unseen
 from yeoron.stance.estimating import estimate
-from yeoron.stance.model import load_stance_model, states_of
+from yeoron.stance.model import SAY, TRUST
 from yeoron.stance.powered import powered_shares
-from yeoron.training.stance.errors import FEWEST_POSTS, share_errors
-from yeoron.training.stance.scores import answers_of
+from yeoron.stance.topics import unit
+from yeoron.training.stance.errors import FEWEST_POSTS, lead_errors, share_errors
+from yeoron.training.stance.trained import places_in
 
-CAUSES = {1: "the government's", -1: "the opposition's", 0: "neither's"}
 
-
-def without_labels(rows: pl.DataFrame, fewest: int) -> None:
-    """Each target's interval is sized by the errors on the other targets."""
+def without_labels(rows: pl.DataFrame, fewest: int, sizing: pl.DataFrame) -> None:
+    """Each target's interval is sized by the errors on the other targets of `sizing`."""
     held, widths = [], []
     chosen = rows.filter(pl.len().over("target") >= fewest)
     for (target,), own in chosen.group_by("target"):
-        errors = share_errors(rows.filter(pl.col("target") != target), STANCE, "target")
+        errors = share_errors(sizing.filter(pl.col("target") != target), STANCE, "target")
         period = from_unseen(STANCE, own.select("^p_.*$").to_numpy(), errors).period
         truth = {label: (own["stance"] == label).mean() for label in period}
         held.append([p["low"] <= truth[label] <= p["high"] for label, p in period.items()])
@@ -40,13 +39,11 @@ def without_labels(rows: pl.DataFrame, fewest: int) -> None:
 
 
 def lean(rows: pl.DataFrame) -> None:
-    said = pl.col("p_favor") - pl.col("p_against")
-    truth = pl.col("stance").replace_strict({"favor": 1, "against": -1, "none": 0})
-    errors = rows.group_by("sign", "target").agg(error=100 * (said - truth).mean())
-    for (sign,), group in errors.sort("sign").group_by("sign", maintain_order=True):
-        error = group["error"]
+    errors = lead_errors(rows, (rows["p_favor"] - rows["p_against"]).to_numpy())
+    for (cause,), group in errors.sort("cause").group_by("cause", maintain_order=True):
+        error = 100 * group["error"]
         margin = 1.96 * error.std() / len(error) ** 0.5
-        print(f"Favor minus against, {len(error)} of {CAUSES[sign]} causes: ", end="")
+        print(f"Favor minus against, {len(error)} targets, cause {cause}: ", end="")
         print(f"{error.mean():+.1f} ± {margin:.1f} points, typically {error.abs().mean():.0f} off")
 
 
@@ -56,16 +53,12 @@ def with_labels(rows: pl.DataFrame, samples: int, labels: int) -> None:
     groups = rows.filter(pl.len().over("target") >= 115).partition_by("target")
     for number, own in enumerate(groups):
         logits = np.log(own.select("^p_.*$").to_numpy())
-        cues = own["cues"].to_numpy() * load_stance_model().stress("korean")
-        posts, states, answers = (
-            own.select("text", "title"),
-            states_of(own["text"]),
-            answers_of(own),
-        )
-        everything, truth = Evidence(posts, logits, cues, states, 0.5), np.eye(3)[answers]
+        posts, cues = own.select("text", "title"), own["cues"].to_numpy()
+        states, answers = unit(own["states"].to_numpy()), places_in(own["stance"], STANCE.labels)
+        everything, truth = Evidence(posts, logits, cues, states, TRUST, SAY), np.eye(3)[answers]
         for _ in range(number, samples, len(groups)):
             drawn = random.choice(own.height, labels, replace=False)
-            taught = Evidence(posts[drawn], logits[drawn], cues[drawn], states[drawn], 0.5)
+            taught = Evidence(posts[drawn], logits[drawn], cues[drawn], states[drawn], TRUST, SAY)
             adapter = Adapter(taught, answers[drawn])
             ones, y = np.ones(labels), truth[drawn]
             by_fold = adapter.by_fold(everything)
@@ -98,11 +91,12 @@ def with_labels(rows: pl.DataFrame, samples: int, labels: int) -> None:
 
 def main(work: Path, samples: int = 500, labels: int = 100) -> None:
     rows = pl.read_parquet(work / "korean.unseen.parquet")
-    without_labels(rows, FEWEST_POSTS)
-    without_labels(rows, 20)
-    without_labels(pl.read_parquet(work / "english.unseen.parquet"), FEWEST_POSTS)
+    dev, english = rows.filter(split="dev"), pl.read_parquet(work / "english.unseen.parquet")
+    without_labels(dev, FEWEST_POSTS, rows)
+    without_labels(rows, 20, rows)
+    without_labels(english, FEWEST_POSTS, english)
     lean(rows)
-    with_labels(rows, samples, labels)
+    with_labels(dev, samples, labels)
 
 
 if __name__ == "__main__":

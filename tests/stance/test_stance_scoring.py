@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.metrics import f1_score
 
 import yeoron
 from yeoron.corpus import read_table
@@ -39,6 +40,43 @@ def test_reads_plain_stances_and_keeps_every_row(cli, tmp_path):
     assert scored["stance"].is_null().equals(scored["label"].is_null())
     assert scored.columns == [*yeoron.score(POSTS).columns, "stance", *P]
     assert np.allclose(scored.drop_nulls("stance").select(P).sum_horizontal(), 1)
+
+
+@pytest.mark.parametrize("title", ["", "{} 두고 공방"])
+@pytest.mark.parametrize(
+    "target",
+    ["원전 확대", "일회용컵 금지", "대체복무제", "주세 인상", "한동훈 출마", "군 가산점 폐지"],
+)
+def test_believes_a_post_that_says_its_side_outright(target, title):
+    said = [f"{target}에 전적으로 찬성해요", f"저는 {target} 강력히 반대합니다!!"]
+    posts = pl.DataFrame({"text": said, "title": title.format(target)})
+    assert yeoron.score(posts, target=target)["stance"].to_list() == ["favor", "against"]
+
+
+def test_the_same_post_takes_opposite_sides_on_the_two_camps_causes():
+    post = pl.DataFrame({"text": ["민주당이 나라를 말아먹는구나 좌파 독재 정권"]})
+    leads = [
+        yeoron.score(post, target=target).select(pl.col("p_favor") - pl.col("p_against")).item()
+        for target in ("노란봉투법", "민주당 해산")
+    ]
+    assert leads[0] < 0 < leads[1]
+
+
+def test_a_known_english_target_is_read_by_its_own_words():
+    posts = ["Every unborn baby is a gift of God #prolife", "My body, my choice #prochoice"]
+    assert yeoron.score(posts, target="Abortion")["stance"].to_list() == ["against", "favor"]
+    assert yeoron.score(posts, target="abortion ban")["stance"].to_list() == ["favor", "against"]
+
+
+def test_reports_quote_the_figure_of_the_test_targets(shared):
+    test = pl.read_parquet(shared / "data/labelled/ko_politics_stance.parquet").filter(split="test")
+    told = pl.concat(
+        yeoron.score(rows.select("text", "title", truth="stance"), target=target)
+        for (target,), rows in test.group_by("target")
+    ).drop_nulls("stance")
+    measured = 100 * f1_score(told["truth"], told["stance"], average="macro")
+    quoted = {row["language"]: row["value"] for row in open_stance_model().settings["measured"]}
+    assert quoted["korean"] == pytest.approx(measured, abs=0.7)
 
 
 def test_an_angry_post_can_be_in_favor():

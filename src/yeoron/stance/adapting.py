@@ -1,13 +1,14 @@
 """Learns from a user's labels how the shipped model errs on their posts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array, hstack
 
+from yeoron.sentiment.distinct import distinct_texts
 from yeoron.sentiment.model import softmax
 from yeoron.stance.grams import character_grams, rarity, unit_rows, word_grams
 from yeoron.stance.posts import main_language
@@ -37,6 +38,8 @@ class Evidence:
     """The encoder's states, of unit length."""
     trust: float = 1.0
     """How much of `logits` stands once there are labels."""
+    say: dict[str, float] = field(default_factory=dict)
+    """Where it differs from `SAY`."""
 
     def probabilities(self) -> np.ndarray:
         return softmax(self.logits)
@@ -52,7 +55,8 @@ class Adapter:
     """
 
     def __init__(self, labelled: Evidence, answers: np.ndarray) -> None:
-        self._say = SAY if main_language(labelled.posts["text"]) == "korean" else ENGLISH_SAY
+        is_korean = main_language(labelled.posts["text"]) == "korean"
+        self._say = SAY | labelled.say if is_korean else ENGLISH_SAY
         self._rarity = {name: rarity(marks) for name, marks in _marks(labelled.posts).items()}
         self._centre = labelled.states.mean(axis=0)
         self._spread = max(0.1, np.sqrt(labelled.states.var(axis=0).sum()))
@@ -90,7 +94,7 @@ class Adapter:
 
 
 def _marks(posts: pl.DataFrame) -> dict[str, csr_array]:
-    titles, which = posts["title"].unique().sort(), posts["title"].rank("dense").to_numpy() - 1
+    titles, which = distinct_texts(posts["title"])
     return {
         "characters": character_grams(posts["text"], _BUCKETS),
         "words": word_grams(posts["text"], _BUCKETS),

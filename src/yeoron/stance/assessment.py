@@ -119,9 +119,9 @@ class ReadPosts:
     def __init__(self, parts: Parts, reader: ToneReader) -> None:
         self._parts = parts
         readable, scores, is_news, texts = [], [], [], []
-        for part in parts():
-            readable.append(reader.can_read(part["text"]))
-            part = part.filter(readable[-1])
+        for part, flags in reader.with_readable(parts()):
+            readable.append(flags)
+            part = part.filter(flags)
             scores.append(reader.scores(part["text"]))
             is_news.append(part["kind"] == "news")
             texts.append(detached(part.select("text").gather_every(1 + part.height // 2_000)))

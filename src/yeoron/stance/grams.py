@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from yeoron.sentiment.distinct import once_each
 from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
 
 
@@ -31,6 +32,15 @@ def unit_rows(matrix: csr_array, weights: np.ndarray | None = None) -> csr_array
     lengths = np.sqrt(np.bincount(rows, values**2, matrix.shape[0])).astype(np.float32)
     scaled = values / np.maximum(lengths, 1e-9)[rows]
     return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def gram_rows(texts: pl.Series, buckets: int) -> csr_array:
+    return once_each(texts, lambda distinct: unit_rows(character_grams(distinct, buckets)))
+
+
+def echo(grams: csr_array, titles: pl.Series) -> np.ndarray:
+    """How much of its headline each post repeats."""
+    return grams.multiply(gram_rows(titles, grams.shape[1])).sum(axis=1)
 
 
 def rarity(matrix: csr_array) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Rebuilds the shipped stance model: `python -m yeoron.training.stance PUBLIC_DATA data WORK`.
 
-It reads the shipped tone model's states, so run it again whenever that model changes. WORK keeps
-each stage: delete `korean.*` or `english.*` there to redo a language.
+It reads the shipped tone model's answers, so run it again whenever that model changes. WORK keeps
+each stage: delete `korean.json` and `english.json` there to redo all but the encoder.
 """
 
 import json
@@ -15,28 +15,21 @@ import polars as pl
 import typer
 from safetensors.numpy import save
 
-from yeoron.model_folder import CARD, SHIPPED, check_destination, saving_model
+from yeoron.model_folder import CARD, SHIPPED, ModelFolder, check_destination, saving_model
 from yeoron.progress import log, show_notes
 from yeoron.sentiment import open_tone_model, score
 from yeoron.series.scale import STANCE, TONE
-from yeoron.stance.model import BUCKETS, KIND
-from yeoron.training.stance.camps import learn_camps
+from yeoron.stance.model import KIND
+from yeoron.training.stance.english import train_english
 from yeoron.training.stance.errors import macro_f1, share_errors
-from yeoron.training.stance.language import examples, train_language
-from yeoron.training.stance.scores import Politics, learn_scores
+from yeoron.training.stance.korean import train_korean
+from yeoron.training.stance.measuring import measure_on_test_splits
 from yeoron.training.stance.sources import Sources
-from yeoron.training.stance.topics import learn_topics
 from yeoron.training.tone.sources import Sources as ToneSources
 
 HERE = Path(__file__).parent
+FILES = ["english.safetensors", "korean.onnx", "korean.safetensors", "korean.tokenizer.json"]
 TONE_SETS = {"korean": ["comments", "headlines", "kodoli"], "english": ["tweeteval", "brexit"]}
-
-
-def politics_of(sources: Sources, seeds: dict[str, str], work: Path) -> Politics:
-    camps = work / "camps.npy"
-    if not camps.exists():
-        np.save(camps, learn_camps(sources.stream, seeds, BUCKETS["korean"]))
-    return Politics(np.load(camps), learn_topics(sources.stream))
 
 
 def tone_errors(sources: Sources, language: str, work: Path) -> dict[str, float]:
@@ -54,56 +47,52 @@ def tone_errors(sources: Sources, language: str, work: Path) -> dict[str, float]
 def train(sources: Sources, language: str, words: dict[str, Any], work: Path) -> dict[str, Any]:
     facts = work / f"{language}.json"
     if not facts.exists():
-        own, is_korean = words[language], language == "korean"
-        politics = politics_of(sources, words["seeds"], work) if is_korean else None
-        rows = examples(getattr(sources, language), own, sources.stream if is_korean else None)
-        rows, weights = learn_scores(rows, BUCKETS[language], politics)
-        trained = train_language(rows, own)
+        if language == "korean":
+            trained = train_korean(sources, words, work)
+        else:
+            trained = train_english(sources.english, words[language])
         tensors = {
-            name: np.ascontiguousarray(value, np.int8 if value.dtype == np.int8 else np.float32)
-            for name, value in (weights | trained.weights).items()
+            name: np.ascontiguousarray(value, np.float32 if value.dtype.kind == "f" else None)
+            for name, value in trained.weights.items()
         }
         (work / f"{language}.safetensors").write_bytes(save(tensors))
         trained.unseen.write_parquet(work / f"{language}.unseen.parquet")
+        dev = trained.unseen.filter(split="dev")
         found = {
-            "cues": trained.cues,
+            "widths": [dev[name].arr.len()[0] for name in ("cues", "states")],
             "stance": share_errors(trained.unseen, STANCE, "target"),
             "tone": tone_errors(sources, language, work),
-            "measured": {
-                "set": f"{trained.unseen['target'].n_unique():,} held-out targets",
-                "kind": "comments",
-                "language": language,
-                "metric": "macro-F1",
-                "value": macro_f1(trained.unseen),
-                "model_labelled": is_korean,
-            },
+            "dev": macro_f1(dev),
         }
         facts.write_text(json.dumps(found, indent=2))
     return json.loads(facts.read_text())
 
 
-def main(public: Path, own: Path, work: Path, output: Path = SHIPPED / KIND) -> None:
+def main(
+    public: Path, own: Path, work: Path, output: Path = SHIPPED / KIND, measure: bool = True
+) -> None:
     show_notes()
     check_destination(output)
     work.mkdir(parents=True, exist_ok=True)
     words, sources = tomllib.loads((HERE / "words.toml").read_text("utf-8")), Sources(public, own)
-    facts = {language: train(sources, language, words, work) for language in BUCKETS}
+    facts = {language: train(sources, language, words, work) for language in TONE_SETS}
 
     def by_language(name: str) -> dict[str, Any]:
         return {language: found[name] for language, found in facts.items()}
 
-    settings = {
+    settings: dict[str, Any] = {
         "tone_model": open_tone_model().version,
         "words": {language: words[language] for language in facts},
-        "cues": by_language("cues"),
+        "widths": by_language("widths"),
         "errors": {scale.name: by_language(scale.name) for scale in (STANCE, TONE)},
-        "measured": list(by_language("measured").values()),
     }
+    log.info(f"Macro-F1 on targets left out: {by_language('dev')}")
+    if measure:
+        settings["measured"] = measure_on_test_splits(sources, ModelFolder(work, settings, ""))
     with saving_model(output, KIND, settings) as folder:
-        for language in facts:
-            shutil.copyfile(work / f"{language}.safetensors", folder / f"{language}.safetensors")
+        for name in FILES:
+            shutil.copyfile(work / name, folder / name)
         shutil.copyfile(HERE / CARD, folder / CARD)
-    log.info(json.dumps({name: settings[name] for name in ("errors", "measured")}))
 
 
 if __name__ == "__main__":

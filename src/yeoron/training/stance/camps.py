@@ -15,8 +15,16 @@ ROUNDS = 2
 PENALTY = 1.5
 
 
-def learn_camps(stream: pl.DataFrame, seeds: dict[str, str], buckets: int) -> np.ndarray:
-    """A weight for each n-gram, above 0 for the government's camp."""
+def others_leaning(group: str) -> pl.Expr:
+    """The mean `leaning` of the other comments in a group, and nearer 0 the fewer they are."""
+    leaning = pl.col("leaning")
+    return ((leaning.sum().over(group) - leaning) / (pl.len().over(group) + 1)).alias(group)
+
+
+def learn_camps(
+    stream: pl.DataFrame, seeds: dict[str, str], buckets: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A weight for each n-gram, and each comment's leaning; above 0 is the government's camp."""
     features = vstack(
         [unit_rows(character_grams(part["text"], buckets)) for part in stream.iter_slices(8_192)],
         format="csr",
@@ -25,14 +33,12 @@ def learn_camps(stream: pl.DataFrame, seeds: dict[str, str], buckets: int) -> np
     given_away = (ours.cast(pl.Float64) - theirs.cast(pl.Float64)).to_numpy()
     known, leaning = given_away != 0, given_away
     for _ in range(ROUNDS):
-        x = pl.col("leaning")
-        others = ((x.sum().over(c) - x) / (pl.len().over(c) + 1) for c in ("author", "title"))
         context = stream.with_columns(leaning=leaning).select(
-            *(column.alias(str(place)) for place, column in enumerate(others)), constant=1.0
+            others_leaning("author"), others_leaning("title"), constant=1.0
         )
         around = context.to_numpy()
         trust = np.linalg.lstsq(around[known], given_away[known])[0]
         wanted = np.where(known, given_away, (around @ trust).clip(-1, 1))
         weights = lsqr(features, wanted.astype(np.float32), damp=PENALTY**0.5, iter_lim=25)[0]
         leaning = np.where(known, given_away, features @ weights)
-    return weights
+    return weights, features @ weights

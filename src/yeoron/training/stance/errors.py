@@ -6,8 +6,8 @@ import polars as pl
 from yeoron.sentiment.evaluation import Evaluation
 from yeoron.series.scale import STANCE, Scale
 
-# A target with fewer has one or two articles, which no real collection is like.
-FEWEST_POSTS = 61
+# A target with fewer mostly has one article, which no real collection is like.
+FEWEST_POSTS = 35
 # The share of a label's variance that an adapted model leaves; benchmarks/stance_shares.py has it.
 UNEXPLAINED = 0.75
 
@@ -39,6 +39,15 @@ def share_errors(rows: pl.DataFrame, scale: Scale, by: str) -> dict[str, float]:
         "lead": typical(off(first) - off(second), 1),
         "unexplained": UNEXPLAINED,
     }
+
+
+def lead_errors(rows: pl.DataFrame, said: np.ndarray) -> pl.DataFrame:
+    """Each `target`'s `error` in favor minus against, and its `cause`. `said` is a row's lead."""
+    truth = pl.col("stance").replace_strict({"favor": 1, "against": -1, "none": 0})
+    errors = rows.with_columns(error=pl.Series(said) - truth).group_by(
+        "cause", "target", maintain_order=True
+    )
+    return errors.agg(pl.col("error").mean())
 
 
 def macro_f1(rows: pl.DataFrame) -> float:
