@@ -1,5 +1,6 @@
 """The store and the workers that serve the job in hand."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -75,6 +76,9 @@ def _overlapped(work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator
     """Two items at a time, so that one's steps in Python leave no core idle."""
     pool = ThreadPoolExecutor(2)
     started: deque[Future[Result]] = deque()
+    # A network's batch takes a few milliseconds, and would wait as long again for Python's lock.
+    usual_wait = sys.getswitchinterval()
+    sys.setswitchinterval(min(usual_wait, 0.0005))
     try:
         for item in items:
             started.append(pool.submit(work, item))
@@ -84,3 +88,4 @@ def _overlapped(work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator
             yield started.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+        sys.setswitchinterval(usual_wait)
