@@ -66,8 +66,6 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "petitions":
         return import_module("yeoron.petitions")
-    if name == "petitions":
-        return import_module("yeoron.petitions")
     if name not in _HOMES:
         raise AttributeError(f"module 'yeoron' has no attribute {name!r}")
     return getattr(import_module(f"yeoron.{_HOMES[name]}"), name)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from yeoron.sentiment.classes import TONES
+from yeoron.sentiment.distinct import once_each
 from yeoron.series.shares import Z_95, wilson
 
 ROW = ["language", "source", "axis", "terms"]
@@ -15,7 +16,7 @@ ROW = ["language", "source", "axis", "terms"]
 def scored_pairs(pairs: pl.DataFrame, tones: Callable[[pl.Series], np.ndarray]) -> pl.DataFrame:
     """Add both labels, the change in `p_negative` as `shift`, and the largest change as `moved`."""
     texts = pl.concat([pairs["text"], pairs["swapped"]])
-    before, after = np.split(tones(texts.unique().sort())[texts.rank("dense").to_numpy() - 1], 2)
+    before, after = np.split(once_each(texts, tones), 2)
     return pairs.with_columns(
         label=pl.Series(TONES).gather(before.argmax(axis=1)),
         new_label=pl.Series(TONES).gather(after.argmax(axis=1)),

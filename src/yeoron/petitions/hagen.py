@@ -6,7 +6,7 @@ import polars as pl
 
 from yeoron.discourse.terms import terms_of
 from yeoron.discourse.themes import find_themes
-from yeoron.petitions.cues import counted_factors, shipped_cues
+from yeoron.petitions.cues import WHOLE, counted_factors, shipped_cues
 from yeoron.petitions.table import Reading, open_petitions
 from yeoron.sentiment.model import load_tone_model
 from yeoron.sentiment.scoring import add_columns
@@ -32,8 +32,7 @@ def read_factors(petitions: pl.DataFrame) -> pl.DataFrame:
     """`sentiment`, from -1 to 1, and `topic`, as its leading terms or null."""
     if petitions.is_empty():
         return pl.DataFrame(schema={"sentiment": pl.Float64, "topic": pl.String})
-    opening = pl.concat_str("title", "text", separator=" ", ignore_nulls=True).str.head(_OPENING)
-    openings = petitions.select(opening).to_series()
+    openings = petitions.select(WHOLE.str.head(_OPENING)).to_series()
     tone_model = load_tone_model()
     tones = dict(zip(tone_model.labels, tone_model.probabilities(openings).T, strict=True))
     # Terms that bunch in a category, or else in a week, name subjects.
