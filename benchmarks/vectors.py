@@ -21,8 +21,8 @@ from sklearn.svm import LinearSVC
 
 import yeoron
 from yeoron.bias.vectors.files import Vectors, read_vectors, write_vectors
-from yeoron.bias.vectors.geometry import unit
 from yeoron.bias.vectors.leace import fit_eraser
+from yeoron.geometry import unit
 
 
 def quality(options):

@@ -13,6 +13,7 @@ import polars as pl
 from safetensors.numpy import load_file
 
 from yeoron.discourse.bleu import Match
+from yeoron.geometry import unit
 from yeoron.model_folder import MANIFEST, SHIPPED, ModelFolder, open_model
 
 FOLDER = SHIPPED / "similarity"
@@ -36,8 +37,7 @@ def features_of(matches: list[Match]) -> tuple[np.ndarray, np.ndarray]:
     from yeoron.sentiment import embed
 
     texts = pl.Series([text for match in matches for text in match.texts])
-    states = embed(texts)
-    states = states / np.linalg.norm(states, axis=1, keepdims=True)
+    states = unit(embed(texts))
     first, second = states[::2], states[1::2]
     shared = np.array([match.shared for match in matches], dtype=float)
     lengths = np.sort([match.lengths for match in matches], axis=1)

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from yeoron.bias.vectors import measures
-from yeoron.bias.vectors.geometry import unit
 from yeoron.bias.vectors.lexicon import Lexicon
 from yeoron.bias.vectors.plan import METHODS, Plan
 from yeoron.bias.vectors.words import Words
+from yeoron.geometry import unit
 
 STAGES = ("before", *METHODS)
 _COMMONEST = 30_000

@@ -9,7 +9,6 @@ import polars as pl
 
 from yeoron.bias.vectors import files
 from yeoron.bias.vectors.comparing import compare
-from yeoron.bias.vectors.geometry import unit
 from yeoron.bias.vectors.lexicon import Lexicon
 from yeoron.bias.vectors.plan import METHODS, ROLES, make_plan
 from yeoron.bias.vectors.result import Debiased
@@ -18,6 +17,7 @@ from yeoron.corpus.formats.sheet import about
 from yeoron.corpus.frames import is_frame, sheet_of_frame
 from yeoron.corpus.language import is_korean
 from yeoron.errors import YeoronError
+from yeoron.geometry import unit
 from yeoron.output import check_place
 from yeoron.report import frame
 from yeoron.report.wording import LANGUAGES

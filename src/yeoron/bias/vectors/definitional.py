@@ -5,7 +5,8 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
-from yeoron.bias.vectors.geometry import outside, unit
+from yeoron.bias.vectors.geometry import outside
+from yeoron.geometry import unit
 from yeoron.stance.regression import fit_weights
 
 TAUGHT_ON = 50_000

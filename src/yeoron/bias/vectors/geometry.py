@@ -5,14 +5,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from yeoron.errors import YeoronError
+from yeoron.geometry import unit
 from yeoron.progress import log
 
 _AGREEING = 0.8
 _DOMINANT = 0.4
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.sqrt(np.einsum("...i,...i->...", rows, rows)).clip(1e-12)[..., None]
 
 
 def find_subspace(matrix: np.ndarray, pairs: np.ndarray, size: int) -> tuple[np.ndarray, float]:

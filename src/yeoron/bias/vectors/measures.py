@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from yeoron.bias.vectors.geometry import unit
+from yeoron.geometry import unit
 
 _PERMUTATIONS = 10_000
 _CLEAR_ANALOGY = 0.25

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from yeoron.geometry import unit
 from yeoron.sentiment import embed
 
 _WORDS = 5_000
@@ -23,8 +24,7 @@ class Editor:
         for word in ranked.head(10 * _WORDS):
             self.by_stem[_stem(word)].append(word)
         self.common = ranked.head(_WORDS).to_list()
-        states = embed(ranked.head(_WORDS))
-        states /= np.linalg.norm(states, axis=1, keepdims=True)
+        states = unit(embed(ranked.head(_WORDS)))
         nearest = np.argpartition(-states @ states.T, 6, axis=1)[:, :6]
         self.alike = {
             word: [self.common[index] for index in sorted(row)]

@@ -8,6 +8,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 
+from yeoron.geometry import unit
 from yeoron.sentiment.classes import TONES
 from yeoron.training.networks import Classifier, Transformer, pool
 from yeoron.training.tone.heads import GROUPS
@@ -86,8 +87,7 @@ def _morpheme_vectors(words: list[str]) -> np.ndarray:
 def _principal_components(vectors: np.ndarray, count: int, whiten: float = 0.5) -> np.ndarray:
     """Rows of unit length, with the strongest directions toned down."""
     axes, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
-    reduced = axes[:, :count] * strengths[:count] ** (1 - whiten)
-    return reduced / np.linalg.norm(reduced, axis=1, keepdims=True)
+    return unit(axes[:, :count] * strengths[:count] ** (1 - whiten))
 
 
 def build_classifier(vectors: dict[str, np.ndarray], layers: int = 3) -> Classifier:

@@ -11,6 +11,7 @@ import polars as pl
 from kiwipiepy import Kiwi
 from transformers import AutoTokenizer
 
+from yeoron.geometry import unit
 from yeoron.sentiment.standins import (
     STAND_IN,
     EnglishStandIns,
@@ -83,8 +84,7 @@ def english_stand_ins(texts: pl.Series, neutral: Chances) -> EnglishStandIns:
 
 def _like_terms(words: pl.Series, terms: list[str], neutral: Chances) -> pl.Series:
     """The words that mean nearly what a term means, and say little of tone: matron, islander."""
-    vectors, seeds = (meanings(BASE, texts) for texts in (words.to_list(), terms))
-    vectors, seeds = (v / np.linalg.norm(v, axis=1, keepdims=True) for v in (vectors, seeds))
+    vectors, seeds = (unit(meanings(BASE, texts)) for texts in (words.to_list(), terms))
     near = words.filter(np.sort(vectors @ seeds.T)[:, -3:].mean(axis=1) > _LIKENESS)
     return near.filter(neutral(near) > 0.35)
 
