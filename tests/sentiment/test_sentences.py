@@ -105,6 +105,16 @@ def test_mistakes_are_named_before_any_work(cli, tmp_path):
         assert (result.code, cause in result.err, out.exists()) == (2, True, False)
 
 
+def test_read_and_sentences_take_the_same_ratings():
+    spelled = {"★★★☆☆": 3, "⭐️⭐️": 2, "★★★½": 3.5, "★ 4.5": 4.5, "별 4개": 4, "４": 4, "4,5": 4.5}
+    spelled |= {"4.0 out of 5 stars": 4, "8/10": 8, "5점 만점에 2점": 2, "-1": -1, "n/a": None}
+    posts = pl.DataFrame({"별점": list(spelled)}).with_columns(
+        date=pl.lit("2025-03-03"), text=pl.format("Soup number {}", pl.row_index())
+    )
+    for table in (yeoron.read(posts), yeoron.sentences(posts)):
+        assert table["rating"].to_list() == list(spelled.values())
+
+
 def test_rated_texts_get_a_chart_and_a_page(cli, tmp_path):
     good, bad = (
         "The soup was really wonderful and fresh.",

@@ -8,6 +8,7 @@ from yeoron.corpus.dates.clocks import CLOCK
 from yeoron.corpus.dates.stamps import as_cells, parse_stamps
 from yeoron.corpus.formats.sheet import Sheet
 from yeoron.corpus.numbers import parse_counts
+from yeoron.corpus.ratings import parse_ratings
 from yeoron.corpus.text import clean, is_deleted
 
 
@@ -81,8 +82,7 @@ def details(table: pl.DataFrame, columns: Columns) -> list[pl.Series]:
         if role == "likes":
             cells = parse_counts(cells)
         elif role == "rating":
-            number = cells.str.extract(r"^\s*([0-9]+(?:[.,][0-9]+)?)").str.replace(",", ".")
-            cells = number.cast(pl.Float64)
+            cells = parse_ratings(cells)
         elif role in ("id", "url"):
             cells = _unwrapped(cells)
         else:

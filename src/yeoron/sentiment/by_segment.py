@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from yeoron.corpus import read_numbered, texts_of
+from yeoron.corpus import find_column, read_numbered, texts_of
 from yeoron.corpus.frames import is_frame
+from yeoron.corpus.names import DETAILS
+from yeoron.corpus.ratings import parse_ratings
 from yeoron.device import using_device
 from yeoron.progress import progress
 from yeoron.sentiment.classes import TONES, fold
-from yeoron.sentiment.labelled import ratings_of
 from yeoron.sentiment.lexicon import Lexicon, load_scorer
 from yeoron.sentiment.mixing import opinion, shares_within
 from yeoron.sentiment.model import ToneModel, chunks_of, model_input
@@ -54,8 +55,10 @@ def sentences(
         pl.int_range(pl.len()).over("number").alias("position"),
         pl.exclude("number", "start", "end"),
     )
-    ratings = ratings_of(table)
-    return segments if ratings is None else segments.with_columns(rating=ratings.gather(owners))
+    rated = find_column(table, *DETAILS["rating"])
+    if rated and (ratings := parse_ratings(table[rated])).count():
+        return segments.with_columns(rating=ratings.gather(owners))
+    return segments
 
 
 def read_segments(

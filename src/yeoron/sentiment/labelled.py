@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from yeoron.corpus import find_column, read_table, texts_of
+from yeoron.corpus.ratings import rating_in
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.sentiment.classes import CLASSES, LEVELS, TONES
@@ -18,8 +19,7 @@ _LABEL_COLUMNS = (
     "label", "sentiment", "tone", "polarity", "airline_sentiment", "class", "라벨", "레이블",
     "감성", "감정", "논조", "긍부정",
 )  # fmt: skip
-_RATING_COLUMNS = ("stars", "star", "rating", "별점", "평점")
-_STAR_COLUMNS = (*_RATING_COLUMNS, "score", "점수")
+_STAR_COLUMNS = ("stars", "star", "rating", "별점", "평점", "score", "점수")
 _SPELLINGS = {
     "very negative": "verynegative stronglynegative extremelynegative 매우부정 매우부정적 매우나쁨",
     "negative": "negative neg bad false 부정 부정적 나쁨",
@@ -28,7 +28,6 @@ _SPELLINGS = {
     "very positive": "verypositive stronglypositive extremelypositive 매우긍정 매우긍정적 매우좋음",
 }
 _WORDS = {word: level for level, words in _SPELLINGS.items() for word in words.split()}
-_NUMBER = re.compile(r"(?:별)?([+-]?\d+(?:[.,]\d+)?)(?:stars?|점|개|/5|/10)?")
 # The lowest and highest number of each scale. The first that holds all of a file's numbers is used.
 _STAR_SCALES = [(1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10)]
 _SCALES = [(0, 1), (-1, 1), (0, 2), (1, 3), (-2, 2), (1, 5), (0, 4), *_STAR_SCALES]
@@ -93,17 +92,6 @@ def read_labelled(
     return Labelled(name, rows)
 
 
-def ratings_of(table: pl.DataFrame) -> pl.Series | None:
-    """The stars of each row, however they are written, if the table has a column of them."""
-    column = find_column(table, *_RATING_COLUMNS)
-    if column is None or table[column].dtype.is_nested():
-        return None
-    written = table[column].cast(pl.String)
-    numbers = {value: number_of(value) for value in written.drop_nulls().unique()}
-    ratings = written.replace_strict(numbers, default=None, return_dtype=pl.Float64)
-    return ratings.alias("rating") if ratings.count() else None
-
-
 def level_of(label: str) -> str | None:
     """The level that a word such as pos or 부정 names."""
     return _WORDS.get(_key(label))
@@ -111,7 +99,7 @@ def level_of(label: str) -> str | None:
 
 def number_of(label: str) -> float | None:
     """The number in a label such as -1.5, 4 stars or ★★★."""
-    return _number(_key(label))
+    return rating_in(_key(label), alone=True)
 
 
 def _key(value: str) -> str:
@@ -128,7 +116,7 @@ def _meanings(
             raise YeoronError(f"--map {value}={meaning}: choose from {', '.join(LEVELS)}.")
         words[_key(str(value))] = _WORDS[_key(meaning)]
     rest = [value for value in values if _key(value) not in words]
-    numbers = {value: number for value in rest if (number := _number(_key(value))) is not None}
+    numbers = {value: number for value in rest if (number := number_of(value)) is not None}
     fix = "Correct them, or say what each means, as in --map 0=negative --map 1=positive."
     if unknown := [value for value in rest if value not in numbers]:
         raise YeoronError(f"{place}: unknown labels, such as {_some(unknown)}. {fix}")
@@ -141,13 +129,6 @@ def _meanings(
 
 def _some(values: list[str]) -> str:
     return ", ".join(repr(value[:30]) for value in values[:12])
-
-
-def _number(key: str) -> float | None:
-    if re.fullmatch("[★⭐\ufe0f]+☆*", key):
-        return float(key.count("★") + key.count("⭐"))
-    match = _NUMBER.fullmatch(key)
-    return float(match[1].replace(",", ".")) if match else None
 
 
 def _number_levels(numbers: set[float], is_stars: bool) -> dict[float, str] | None:
