@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import yeoron
 from yeoron.model_folder import SHIPPED
 from yeoron.sentiment import embed
-from yeoron.sentiment.scoring import ToneReader
 
 PROBABILITIES = ["p_negative", "p_neutral", "p_positive"]
 PLAIN = {
@@ -45,10 +44,9 @@ def test_one_hangul_syllable_does_not_make_a_foreign_post_korean():
     assert yeoron.score(posts)["label"].to_list() == [None, None, "negative"]
 
 
-def test_scores_and_states_come_together_as_they_do_apart():
+def test_states_are_alike_alone_and_together_and_apart_by_language():
     texts = pl.Series([*PLAIN, *PLAIN, "The committee meets again. " * 60])
-    scores, states = ToneReader().scores_and_states(texts)
-    assert scores.equals(yeoron.score(texts).drop("text"))
+    states = embed(texts)
     assert np.allclose(
         states, np.vstack([embed(texts[row : row + 1]) for row in range(13)]), atol=0.05
     )

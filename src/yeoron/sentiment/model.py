@@ -126,23 +126,15 @@ class ToneModel(Portable):
             answers[rows] = part.probabilities(inputs["text"].gather(rows))
         return answers
 
-    def read(self, texts: pl.Series, tones: bool = True) -> tuple[np.ndarray, np.ndarray]:
-        """Return the shipped model's probabilities, or zeros without `tones`, and mean states.
-
-        Each language has its own columns of states, so texts in two languages are never alike.
-        """
+    def states(self, texts: pl.Series) -> np.ndarray:
+        """Return each text's mean state, in the columns of its language's part."""
         distinct, places = distinct_texts(model_input(texts, lines=True))
         widths = [part.settings["width"] for part in self.parts.values()]
         columns = dict(zip(self.parts.values(), pairwise(np.cumsum([0, *widths])), strict=True))
-        answers = np.zeros((len(distinct), len(self.labels)))
         states = np.zeros((len(distinct), sum(widths)), np.float32)
         for part, rows in self.route(distinct):
-            own, chunk = slice(*columns[part]), distinct.gather(rows)
-            if tones:
-                answers[rows], states[rows, own] = part.probabilities_and_states(chunk)
-            else:
-                states[rows, own] = part.encoder.run(chunk, "pooled")
-        return answers[places], states[places]
+            states[rows, slice(*columns[part])] = part.encoder.run(distinct.gather(rows), "pooled")
+        return states[places]
 
 
 def load_tone_model(path: str | Path | None = None) -> ToneModel:

@@ -38,25 +38,14 @@ class Part:
         return self.stand_ins.hide(texts) if self.stand_ins else texts
 
     def probabilities(self, texts: pl.Series) -> np.ndarray:
-        return self._read(self.as_read(texts), ["logits"])[0]
-
-    def probabilities_and_states(self, texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-        """States are of the texts as written, so only a text with a stand-in is read twice."""
-        hidden = self.as_read(texts)
-        answers, states = self._read(hidden, ["logits", "pooled"])
-        if len(changed := (hidden != texts).arg_true().to_numpy()):
-            states[changed] = self.encoder.run(texts.gather(changed), "pooled")
-        return answers, states
-
-    def _read(self, texts: pl.Series, outputs: list[str]) -> list[np.ndarray]:
         blend, labels = self.settings, self.folder.settings["labels"]
-        windows = self.encoder.windows(texts)
-        logits, *states = self.encoder.run_rows(windows.rows, outputs)
+        windows = self.encoder.windows(self.as_read(texts))
+        [logits] = self.encoder.run_rows(windows.rows, ["logits"])
         logits = logits * blend["encoder"] + blend["bias"]
         for name, factors in blend.get("ngrams", {}).items():
             logits += self.ngrams[name].logits(windows.texts) * factors
         answers = mix_heads(logits, len(labels), blend.get("firming", 0.0))
-        return [windows.verdicts(answers, labels), *map(windows.mean, states)]
+        return windows.verdicts(answers, labels)
 
 
 class DocumentPart(Part):

@@ -90,16 +90,7 @@ class ToneReader:
         _note_foreign(self._model, foreign, "posts")
 
     def scores(self, texts: pl.Series) -> pl.DataFrame:
-        return self._columns(self._model.probabilities(texts))
-
-    def scores_and_states(self, texts: pl.Series) -> tuple[pl.DataFrame, np.ndarray]:
-        """What `scores` and `embed` give, from one pass where the model is the shipped one."""
-        if self._model is not load_tone_model():
-            return self.scores(texts), embed(texts)
-        answers, states = load_tone_model().read(texts)
-        return self._columns(answers), states
-
-    def _columns(self, answers: np.ndarray) -> pl.DataFrame:
+        answers = self._model.probabilities(texts)
         tones = fold(fold(answers, self._model.labels, self._classes), self._classes, TONES)
         scores = score_columns(tones, "label", TONES)
         if self._model.labels == LEVELS:
@@ -147,7 +138,7 @@ def embed(texts: pl.Series) -> np.ndarray:
 
     Each language has its own columns, so texts in different languages are never alike.
     """
-    return load_tone_model().read(texts.fill_null(""), tones=False)[1]
+    return load_tone_model().states(texts.fill_null(""))
 
 
 def as_table(posts: Any) -> pl.DataFrame:
