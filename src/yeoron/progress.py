@@ -11,14 +11,9 @@ _drawing = Lock()
 
 
 class _StandardError(logging.Handler):
-    _last = ""
-
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
-        if message != self._last:  # Each part of a large table would say the same.
-            # Looked up at each call, because a live progress bar swaps the stream.
-            print(message, file=sys.stderr)
-        self._last = message
+        # Looked up at each call, because a live progress bar swaps the stream.
+        print(record.getMessage(), file=sys.stderr)
 
 
 def show_notes() -> None:

@@ -4,8 +4,10 @@ import re
 from datetime import date, timedelta
 
 import polars as pl
+import pytest
 
 import yeoron
+from yeoron.analysis.voices import sentence_judge
 
 FACTS = " ".join(f"Section {n} of the railway bill was read on Tuesday." for n in range(15))
 BLAME = "The railway bill is a shameful and disgusting waste, write to me@a.example about it."
@@ -54,3 +56,21 @@ def test_with_a_target_the_marks_are_of_stance():
     page = yeoron.analyze(posts, target="the railway bill").report.page()
     assert re.findall(r'<mark class="(\w+)">(.*?)</mark>', page) == [("against", verdict)]
     assert 'id="ratings"' not in page
+
+
+def test_reading_sentences_repeats_no_note_about_the_posts(cli, tmp_path):
+    texts = [f"{PRAISE} {GRANTED}", f"{BLAME} {FACTS} Это ужасный закон.", "Это ужасный закон."]
+    posts = pl.DataFrame({"text": texts, "stars": [5, 1, 1]}).with_columns(date=date(2025, 3, 3))
+    posts.write_csv(tmp_path / "in.csv")
+    result = cli("run", tmp_path / "in.csv", "-o", tmp_path / "out", "--target", "철도 법안")
+    assert result.code == 0
+    assert result.err.count("No label for") == result.err.count("not in the language") == 1
+
+
+def test_sentences_get_the_stance_that_they_would_as_posts():
+    texts = ["I oppose the railway bill.", "Это ужасный закон.", "Pass it now, it is wonderful!"]
+    posts = pl.DataFrame({"text": texts, "title": ["Railway bill is read", None, None]})
+    judged = sentence_judge("the railway bill", None)(posts)
+    scored = yeoron.score(posts, target="the railway bill")
+    assert judged["stance"].equals(scored["stance"])
+    assert judged["p_favor"].to_list() == pytest.approx(scored["p_favor"].fill_null(0), abs=1e-6)

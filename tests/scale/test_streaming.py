@@ -94,10 +94,20 @@ def test_score_streams_to_the_same_table_and_scores_equal_texts_once(
     getattr(posts, f"write_{name}")(source)
     with tiny_limits(30_000):
         assert len(list(pieces_of(source))) > 3
-        assert cli("score", source, "-o", output, *options).code == 0
+        result = cli("score", source, "-o", output, *options)
+    assert (result.code, result.err.count("'label' is kept as 'label_input'")) == (0, 1)
     assert scored() == (60 if options else 30)
     whole = yeoron.score(source, target=options[1] if options else None)
     assert_frame_equal(getattr(pl, f"read_{name}")(output), whole, abs_tol=1e-5)
+
+
+def test_damaged_rows_of_every_part_get_one_note(cli, tmp_path):
+    lines = [f"Lovely day,{n}{',stray' * (n % 500 == 7)}\n" for n in range(1_500)]
+    (tmp_path / "in.csv").write_text("text,id\n" + "".join(lines))
+    with tiny_limits():
+        notes = cli("score", tmp_path / "in.csv", "-o", tmp_path / "out.csv").err
+    assert notes.count("damaged rows") == 1
+    assert "3 damaged rows are left empty, starting with row 9." in notes
 
 
 def test_a_streamed_run_counts_every_post_and_quotes_from_a_sample(export, same_tables, tmp_path):

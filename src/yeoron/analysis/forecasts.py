@@ -42,7 +42,9 @@ def forecast_days(
             n=pl.col("posts") - pl.col("unscored"),
         ).unpivot(index=["ds", "n"], variable_name="unique_id", value_name="y")
         ahead = outlook(series, kind=kind, forecaster=forecaster, holidays=holidays)
-        past = backtest(series, kind=kind, forecaster=forecaster, holidays=holidays)
+        past = backtest(
+            series, kind=kind, forecaster=forecaster, holidays=holidays, quiet=bool(parts)
+        )
         summary = ahead.summary.join(past.summary, "unique_id", "left", maintain_order="left")
         parts.append((ahead.quantiles, summary, ahead.attention, past.predictions, past.scores))
     return Forecasts(

@@ -1,24 +1,25 @@
 """What is said, by whom and how often: sides, themes and copy campaigns."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from yeoron.discourse.excerpts import with_leans
 from yeoron.discourse.quotes import Judge, Quoter
 from yeoron.discourse.terms import distinctive_terms
 from yeoron.discourse.themes import find_themes
-from yeoron.progress import log
-from yeoron.sentiment import by_segment, score
-from yeoron.sentiment.model import load_tone_model
+from yeoron.sentiment import by_segment
+from yeoron.sentiment.model import load_tone_model, open_tone_model
+from yeoron.sentiment.scoring import ToneReader, for_every_row, score_columns
 from yeoron.sentiment.segments import split
-from yeoron.series.scale import Scale
+from yeoron.series.scale import STANCE, Scale
 from yeoron.series.shares import shares
+from yeoron.stance.assessment import ReadPosts
+from yeoron.stance.model import load_stance_model
 
 _TREND_STEPS = 24
 _BYTES_A_RATING = 40_000
@@ -58,23 +59,23 @@ def sentence_judge(target: str | None, model: str | Path | None) -> Judge:
 
     def stances(posts: pl.DataFrame) -> pl.DataFrame:
         found = split(posts["text"])
-        asked = posts[found["number"]].select("^title$", text=found["text"])
-        with _without_notes():  # They were given once, for the posts.
-            scored = score(asked, target=target, text_column="text")
-        return found.select("number", "text").hstack(
-            scored.select("stance", pl.col("p_favor", "p_against").fill_null(0))
-        )
+        asked = posts[found["number"]].select("^title$", text=found["text"], kind=pl.lit("post"))
+        return found.select("number", "text").hstack(_stances(asked, str(target)))
 
     return tones if target is None else stances
 
 
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    was_off, log.disabled = log.disabled, True
-    try:
-        yield
-    finally:
-        log.disabled = was_off
+def _stances(sentences: pl.DataFrame, target: str) -> pl.DataFrame:
+    """The model's answers alone: the shares and the notes are for the posts."""
+    reader, model = ToneReader(quiet=True), load_stance_model()
+    known, read = ReadPosts(lambda: [sentences], reader), model.reader(target)
+    answers = np.empty((0, len(STANCE.labels)))
+    if known.height:
+        key = ["sentences", open_tone_model().version, model.folder.version, target]
+        answers = known.answers(lambda chunk: read(chunk).probabilities(), key)
+    scores = score_columns(answers, STANCE.column, STANCE.labels)
+    scores = for_every_row(scores, reader.can_read(sentences["text"]))
+    return scores.select("stance", pl.col("p_favor", "p_against").fill_null(0))
 
 
 def tones_by_rating(posts: pl.DataFrame, model: str | Path | None) -> pl.DataFrame:
@@ -86,8 +87,8 @@ def tones_by_rating(posts: pl.DataFrame, model: str | Path | None) -> pl.DataFra
     drawn = rated.sample(fraction=1, shuffle=True, seed=0).filter(
         (size.cum_sum() - size < _BYTES_A_RATING).over("rating")
     )
-    with _without_notes():
-        return by_segment.tones_by_rating(by_segment.sentences(drawn, model=model))
+    readable = drawn.filter(load_tone_model(model).can_read(drawn["text"]))
+    return by_segment.tones_by_rating(by_segment.sentences(readable, model=model))
 
 
 def sides_of(posts: pl.DataFrame, scale: Scale, quoter: Quoter) -> list[Side]:

@@ -1,7 +1,7 @@
 """One file's rows as they are, for the commands that hand every row back."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -40,9 +40,12 @@ def read_parts(path: Path) -> Iterator[pl.DataFrame]:
         return
     pieces, last = chain([first, second], pieces), 0
     del first, second
+    damaged: set[int] = set()
     for sheet in (sheet for piece in pieces for sheet in piece.sheets() if sheet.table.height):
-        yield _joined(path, [replace(sheet, damaged=frozenset(r + last for r in sheet.damaged))])[0]
+        yield _joined(path, [replace(sheet, damaged=frozenset())])[0]
+        damaged.update(row + last for row in sheet.damaged)
         last += sheet.rows[-1]
+    _note_damaged(printable(path), damaged)
 
 
 def read_numbered(source: str | os.PathLike[str] | Frame) -> tuple[pl.DataFrame, pl.Series]:
@@ -66,15 +69,18 @@ def _joined(source: str | os.PathLike[str], sheets: list[Sheet]) -> tuple[pl.Dat
         if not _continues(sheet, main):
             log.warning(f"{sheet.label}: left out, because its columns are not the main table's.")
             continue
-        if sheet.damaged:
-            log.warning(
-                f"{sheet.label}: {len(sheet.damaged):,} damaged rows are left empty, "
-                f"starting with row {min(sheet.damaged)}."
-            )
+        _note_damaged(sheet.label, sheet.damaged)
         with about(sheet.label):
             tables.append(sheet.table if sheet.typed else _tidied(sheet))
     table = pl.concat(tables, how="diagonal_relaxed")
     return table, main.rows if len(tables) == 1 else Sheet.of(table).rows
+
+
+def _note_damaged(label: str, rows: Collection[int]) -> None:
+    if rows:
+        log.warning(
+            f"{label}: {len(rows):,} damaged rows are left empty, starting with row {min(rows)}."
+        )
 
 
 def texts_of(

@@ -48,12 +48,13 @@ def backtest(
     forecaster: str | Path | Forecaster | None = None,
     holidays: str | None = None,
     date_format: str | None = None,
+    quiet: bool = False,
 ) -> Backtest:
     """Forecast from each of the last `origins` days, seeing only the days up to it.
 
     Takes what `forecast` takes; with no `kind`, values from 0 to 1 are shares. `origins` defaults
     to 180, or fewer for hundreds of series. An origin needs 14 known days, so a short series gives
-    no rows and the verdict "too_short".
+    no rows and the verdict "too_short". `quiet` drops the note on days that the model has seen.
     """
     check_horizon(horizon)
     if origins is not None and origins < 1:
@@ -64,7 +65,7 @@ def backtest(
         afforded = _WINDOWS_IN_ALL // max(table["unique_id"].n_unique(), 1)
         origins = min(_MOST_ORIGINS, max(_FEWEST_ORIGINS, afforded))
     panel = Panel.from_table(table, keep=PAST + origins)
-    rows, origin = _origins(panel, origins, model)
+    rows, origin = _origins(panel, origins, model, quiet)
     # Windows of one origin stay together, so that parts meet their totals.
     starts = np.unique(np.searchsorted(origin, origin[::_WINDOWS_AT_ONCE]))[1:]
     pieces = []
@@ -79,12 +80,12 @@ def backtest(
     return Backtest(predictions, scores, summarise(panel.names, predictions, scores))
 
 
-def _origins(panel: Panel, count: int, model: Forecaster) -> tuple[Integers, Integers]:
+def _origins(panel: Panel, count: int, model: Forecaster, quiet: bool) -> tuple[Integers, Integers]:
     """Pairs of series and origin, by origin."""
     first = np.maximum(panel.first, panel.last - count)
     if seen_until := model.seen_until:
         seen = (date.fromisoformat(seen_until) - date(1970, 1, 1)).days
-        if (first < seen).any():
+        if (first < seen).any() and not quiet:
             log.info(
                 f"This model learned from days up to {seen_until}; only later ones are tested."
             )

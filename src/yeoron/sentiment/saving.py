@@ -10,7 +10,7 @@ from yeoron.corpus.tables import read_parts, text_fields_by_part
 from yeoron.engine import working
 from yeoron.output import check_writable, write_table
 from yeoron.progress import progress
-from yeoron.sentiment.scoring import ToneReader, add_columns, check_lexicon
+from yeoron.sentiment.scoring import ToneReader, add_columns_by_part, check_lexicon, for_every_row
 from yeoron.spool import Spool
 
 
@@ -34,28 +34,27 @@ def save_scores(
         table = Spool(read_parts(file))
         fields = text_fields_by_part(table, text_column, file)
         if target is None and labels is None:
-            write_table(_with_tones(table, fields, reader), output)
+            scored = _with_tones(table, fields, reader)
         else:
-            write_table(_assessed(table, fields, target=target, labels=labels, **tone), output)
+            scored = _assessed(table, fields, target=target, labels=labels, **tone)
+        write_table(add_columns_by_part(scored), output)
 
 
 def _with_tones(
     table: Spool, fields: Iterator[pl.DataFrame], reader: ToneReader
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     with progress("Scoring", table.height * (not table.is_in_memory)) as advance:
         for part, (found, readable) in zip(table, reader.with_readable(fields), strict=True):
-            yield add_columns(part, reader.scores(found["text"].filter(readable)), readable)
+            yield part, for_every_row(reader.scores(found["text"].filter(readable)), readable)
             advance(part.height)
 
 
 def _assessed(
     table: Spool, fields: Iterator[pl.DataFrame], **options: Any
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     from yeoron.stance.assessment import assess_parts
 
     scores, start = assess_parts(Spool(fields).parts, **options).scored(), 0
     for part in table:
-        yield add_columns(
-            part, scores.slice(start, part.height), pl.repeat(True, part.height, eager=True)
-        )
+        yield part, scores.slice(start, part.height)
         start += part.height

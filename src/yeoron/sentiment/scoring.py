@@ -69,14 +69,21 @@ class ToneReader:
     """A tone model, with its answers restated as the three tones."""
 
     def __init__(
-        self, model: str | Path | None = None, binary: bool = False, lexicon: Any = None
+        self,
+        model: str | Path | None = None,
+        binary: bool = False,
+        lexicon: Any = None,
+        quiet: bool = False,
     ) -> None:
-        self._model = load_scorer(model, lexicon)
+        """`quiet` is for a second reading of posts, whose notes the first one gave."""
+        self._model, self._quiet = load_scorer(model, lexicon), quiet
         self._classes = CLASSES[2] if binary else TONES
         self.has_neutral = not binary and "neutral" in self._model.labels
 
     def can_read(self, texts: pl.Series, called: str = "posts") -> pl.Series:
-        return readable_by(self._model, texts, called)
+        return (
+            self._model.can_read(texts) if self._quiet else readable_by(self._model, texts, called)
+        )
 
     def with_readable(
         self, parts: Iterable[pl.DataFrame]
@@ -87,7 +94,8 @@ class ToneReader:
             readable = self._model.can_read(part["text"])
             foreign += part["text"].count() - int(readable.sum())
             yield part, readable
-        _note_foreign(self._model, foreign, "posts")
+        if not self._quiet:
+            _note_foreign(self._model, foreign, "posts")
 
     def scores(self, texts: pl.Series) -> pl.DataFrame:
         answers = self._model.probabilities(texts)
@@ -125,12 +133,28 @@ def score_columns(probabilities: np.ndarray, column: str, labels: Sequence[str])
     return pl.DataFrame([chosen, *(pl.Series(f"p_{label}", p) for label, p in columns)])
 
 
+def for_every_row(scores: pl.DataFrame, readable: pl.Series) -> pl.DataFrame:
+    """The rows of `scores` where `readable` is true, and nulls in the rest."""
+    if scores.height == len(readable):
+        return scores
+    place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
+    return scores.select(pl.all().gather(place))
+
+
 def add_columns(table: pl.DataFrame, scores: pl.DataFrame, readable: pl.Series) -> pl.DataFrame:
     """Put the rows of `scores` beside the readable rows of `table`, and nulls beside the rest."""
-    if scores.height < len(readable):
-        place = pl.select(pl.when(readable).then(readable.cum_sum() - 1)).to_series()
-        scores = scores.select(pl.all().gather(place))
-    return _make_room(table, scores.columns).hstack(scores)
+    return next(add_columns_by_part([(table, for_every_row(scores, readable))]))
+
+
+def add_columns_by_part(
+    parts: Iterable[tuple[pl.DataFrame, pl.DataFrame]],
+) -> Iterator[pl.DataFrame]:
+    """Each part of one table beside its scores, with one note for a column that makes room."""
+    renamed = None
+    for table, scores in parts:
+        if renamed is None:
+            renamed = _making_room(table.columns, scores.columns)
+        yield (table.rename(renamed) if renamed else table).hstack(scores)
 
 
 def embed(texts: pl.Series) -> np.ndarray:
@@ -147,12 +171,13 @@ def as_table(posts: Any) -> pl.DataFrame:
     return pl.DataFrame({"text": pl.Series(list(posts), dtype=pl.String, strict=False)})
 
 
-def _make_room(table: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+def _making_room(columns: list[str], names: list[str]) -> dict[str, str]:
+    renamed = {}
     # Excel and our own reader take `Label` and `label` for one name.
-    for column in [column for column in table.columns if column.lower() in names]:
+    for column in [column for column in columns if column.lower() in names]:
         kept = f"{column}_input"
-        while kept in table.columns:
+        while kept in columns:
             kept += "_input"
         log.info(f"Your column {column!r} is kept as {kept!r}.")
-        table = table.rename({column: kept})
-    return table
+        renamed[column] = kept
+    return renamed

@@ -91,6 +91,8 @@ def read_votes(
         with about("the table" if is_frame(one) else str(one)):
             topic = None if is_frame(one) else _topic_of(one)
             parts.append(rows_of(table, topic, person_column, item_column, value_column))
+    for note in dict.fromkeys(part.note for part in parts if part.note):
+        log.info(note)
     items = beside(sources[0]) if items is None else items
     files = tuple(Path(one) for one in (*sources, items) if isinstance(one, str | Path))
     with about("the table" if is_frame(sources[0]) else str(sources[0])):

@@ -1,6 +1,6 @@
 """A wide or long table to rows of `person`, `item` and `value`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -8,7 +8,6 @@ from yeoron.corpus.names import find_column, key
 from yeoron.discourse.votes import columns
 from yeoron.discourse.votes.values import holds_values, read_cells
 from yeoron.errors import YeoronError
-from yeoron.progress import log
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,8 @@ class Rows:
     titles: pl.DataFrame | None = None
     are_posts: bool = False
     has_blanks: bool = False
+    note: str | None = None
+    """How the table was understood."""
 
 
 def rows_of(
@@ -37,8 +38,9 @@ def rows_of(
     if not is_long and person and not table[person].drop_nulls().is_duplicated().any():
         return _wide(table, person)
     if item and not (person or value or is_long):
-        turned = _wide(table, item).table.rename({"person": "item", "item": "person"})
-        return Rows(turned.select("person", "item", "value"), has_blanks=True)
+        wide = _wide(table, item)
+        turned = wide.table.select(person="item", item="person", value="value")
+        return replace(wide, table=turned, has_blanks=True)
     if not item and (value or len(_item_columns(others)) < 3):
         item = find_column(others, *columns.LESSER_ITEM)
     if person and item:
@@ -79,7 +81,7 @@ def _long(table: pl.DataFrame, person: str, item: str, value: str | None) -> Row
                 f"column {unnamed[0]!r} may hold the votes. Give --value-column {unnamed[0]!r}, "
                 "or remove it if every row is a signature."
             )
-    log.info(f"People from {person!r}, items from {item!r}, values from {value or 'no column'!r}.")
+    note = f"People from {person!r}, items from {item!r}, values from {value or 'no column'!r}."
     rows = pl.DataFrame({"person": names_in(table[person]), "item": names_in(table[item])})
     rows = rows.with_columns(value=read_cells(table[value]) if value else 1.0)
     titles = None
@@ -90,7 +92,7 @@ def _long(table: pl.DataFrame, person: str, item: str, value: str | None) -> Row
         if moments.null_count():  # Dates sort as text only when the year comes first.
             moments = table[time].cast(pl.String).str.extract(r"^(\d{4}-\d\d-\d\d.*)")
         rows = rows if moments.null_count() else rows.sort(pl.lit(moments), maintain_order=True)
-    return Rows(rows, value, titles)
+    return Rows(rows, value, titles, note=note)
 
 
 def _posts(
@@ -123,8 +125,8 @@ def _wide(table: pl.DataFrame, person: str | None) -> Rows:
         values = votes
     if len(values) < 2:
         raise _unknown_layout(table)
-    if unused := [c.name for c in others if c.name not in values and c.count()]:
-        log.info(f"Not votes, so left out: {_listed(unused)}.")
+    unused = [c.name for c in others if c.name not in values and c.count()]
+    note = f"Not votes, so left out: {_listed(unused)}." if unused else None
     people = names_in(table[person]) if person else pl.int_range(1, table.height + 1, eager=True)
     people = people.cast(pl.String).cast(pl.Categorical)
     rows = pl.concat(
@@ -133,7 +135,7 @@ def _wide(table: pl.DataFrame, person: str | None) -> Rows:
         .select("person", pl.lit(name, pl.Categorical).alias("item"), "value")
         for name, cells in values.items()
     )
-    return Rows(rows, has_blanks=rows.height < table.height * len(values))
+    return Rows(rows, has_blanks=rows.height < table.height * len(values), note=note)
 
 
 def _item_columns(table: pl.DataFrame) -> list[str]:
