@@ -3,14 +3,11 @@
 import numpy as np
 import polars as pl
 
-_ALIKE = (
-    "의 도 만 에게 한테 께 께서 에 보다 처럼 들 들은 들이 들을 들과 들의 들도 들만 들에게 들한테"
-)
-# After a vowel, and after a consonant.
+from yeoron.bias.particles import attach
+
 _PARTICLES = (
-    *(("는", "은"), ("가", "이"), ("를", "을"), ("와", "과"), ("랑", "이랑"), ("나", "이나")),
-    *(("라", "이라"), ("라는", "이라는"), ("라고", "이라고"), ("다", "이다"), ("야", "아")),
-    *((same, same) for same in _ALIKE.split()),
+    "은 이 을 과 이랑 이나 이라 이라는 이라고 이다 아 "
+    "의 도 만 에게 한테 께 께서 에 보다 처럼 들 들은 들이 들을 들과 들의 들도 들만 들에게 들한테"
 )
 
 
@@ -74,5 +71,4 @@ def _inflected(word: str) -> list[str]:
     # One syllable and a particle is too often another word: 그만, 형도, 딸기.
     if len(word) < 2 or not "가" <= word[-1] <= "힣":
         return [word]
-    is_closed = (ord(word[-1]) - ord("가")) % 28 > 0
-    return [word, *(word + particle[is_closed] for particle in _PARTICLES)]
+    return [word, *(attach(word, particle) for particle in _PARTICLES.split())]
