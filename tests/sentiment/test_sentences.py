@@ -99,7 +99,7 @@ def test_mistakes_are_named_before_any_work(cli, tmp_path):
         (["-o", out, "--unit", "word"], "sentence, clause or line"),
         (["-o", file], "also an input"),
         (["-o", out, "--report", tmp_path / "page.pdf"], ".html"),
-        (["-o", out, "--lang", "fr"], "ko or en"),
+        (["-o", out, "--lang", "fr"], "--lang ko"),
     ]:
         result = cli("sentences", file, *options)
         assert (result.code, cause in result.err, out.exists()) == (2, True, False)

@@ -16,11 +16,10 @@ from yeoron.analysis.side_files import choose_topics, read_events
 from yeoron.corpus import Corpus, find_files, read_corpus
 from yeoron.corpus.frames import is_frame
 from yeoron.engine import working
-from yeoron.errors import YeoronError
 from yeoron.forecasting import open_forecaster
 from yeoron.model_folder import ModelFolder
 from yeoron.progress import log
-from yeoron.report.wording import LANGUAGES
+from yeoron.report.wording import check_language
 from yeoron.run_folder import FORMAT_VERSION, check_folder, claimed
 from yeoron.sentiment import open_tone_model
 from yeoron.stance import open_stance_model
@@ -61,8 +60,7 @@ def analyze(
 
     `output` also keeps the scores, so the next run into it scores only the posts that are new.
     """
-    if lang is not None and lang.lower() not in LANGUAGES:
-        raise YeoronError(f"The report cannot be written in {lang!r}. Give --lang ko or --lang en.")
+    check_language(lang)
     files = files if is_frame(files) else [files] if isinstance(files, str | Path) else list(files)
     found = () if is_frame(files) else find_files(files)
     inputs = [

@@ -10,7 +10,7 @@ from yeoron.errors import YeoronError
 from yeoron.output import check_place
 from yeoron.report import frame
 from yeoron.report.plots import PALETTE, Dots, Estimate
-from yeoron.report.wording import LANGUAGES, Wording
+from yeoron.report.wording import Wording
 
 if TYPE_CHECKING:
     from yeoron.bias.auditing import Audit
@@ -31,14 +31,8 @@ def check_output(path: str | Path, inputs: list[Path]) -> None:
     check_place(path, inputs)
 
 
-def check_language(lang: str | None) -> None:
-    if lang is not None and lang.lower() not in LANGUAGES:
-        raise YeoronError(f"There is no page in {lang!r}. Give --lang ko or --lang en.")
-
-
 def write_audit_page(audit: "Audit", path: str | Path, lang: str | None = None) -> None:
-    check_language(lang)
-    say = Wording((lang or audit.pairs["language"][0]).lower(), _HERE / "languages")
+    say = Wording(lang or audit.pairs["language"][0], _HERE / "languages")
     # A user's own posts say more than templates do, so they come first and give the headline.
     axes = audit.axes.sort(pl.col("source") != "posts", maintain_order=True)
     leading = axes.filter(source=axes["source"][0])

@@ -39,8 +39,9 @@ def audit(
 ) -> None:
     """Swap words for gender, region, party and more, and see whether the tone changes."""
     from yeoron.bias import auditing, page
+    from yeoron.report.wording import check_language
 
-    page.check_language(lang)
+    check_language(lang)
     if output:
         page.check_output(output, [path for path in (file, terms) if path])
     result = auditing.audit(

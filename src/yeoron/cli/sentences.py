@@ -31,11 +31,12 @@ def command(
     """Split texts into sentences or clauses, and give each its tone."""
     from yeoron.output import check_writable, write_table
     from yeoron.report import frame, segments
+    from yeoron.report.wording import check_language
     from yeoron.sentiment import sentences
 
     inputs = [file, lexicon] if lexicon else [file]
     check_writable(output, inputs)
-    segments.check_language(lang)
+    check_language(lang)
     if report:
         frame.check_page(report, inputs)
     table = sentences(

@@ -24,14 +24,10 @@ _BAR = 40
 _SHADES = dict(zip(TONES, "█·░", strict=True))
 
 
-def check_language(lang: str | None) -> None:
-    Wording((lang or "en").lower())
-
-
 def page(segments: pl.DataFrame, name: str = "", lang: str | None = None) -> str:
     """An offline page from what `yeoron.sentences` returns. `name` is what it calls the texts."""
     scored = segments.with_columns(number=(pl.col("position") == 0).cum_sum()).drop_nulls("label")
-    say = Wording((lang or ("ko" if mostly_korean(scored["text"]) else "en")).lower())
+    say = Wording(lang or ("ko" if mostly_korean(scored["text"]) else "en"))
     shares = {tone: (scored["label"] == tone).mean() or 0.0 for tone in TONES}
     has_both = pl.all_horizontal((pl.col("label") == side).any().over("number") for side in _SIDES)
     divided = with_leans(scored.filter(has_both))

@@ -13,6 +13,12 @@ from yeoron.errors import YeoronError
 LANGUAGES = ("ko", "en")
 
 
+def check_language(lang: str | None) -> None:
+    """Refuse a `--lang`, in any letter case, that no page is written in."""
+    if lang is not None and lang.lower() not in LANGUAGES:
+        raise YeoronError(f"There is no page in {lang!r}. Give --lang ko or --lang en.")
+
+
 class Wording(Formatter):
     """Call it with a sentence's key and its values.
 
@@ -22,9 +28,8 @@ class Wording(Formatter):
 
     def __init__(self, language: str, folder: Path | None = None) -> None:
         """`folder` holds a feature's own `ko.toml` and `en.toml`, laid over the report's."""
-        if language not in LANGUAGES:
-            raise YeoronError(f"The language is {' or '.join(LANGUAGES)}, not {language!r}.")
-        self.language = language
+        check_language(language)
+        self.language = language = language.lower()
         self._sentences: dict[str, Any] = {}
         for place in filter(None, (Path(__file__).parent / "languages", folder)):
             tables = tomllib.loads((place / f"{language}.toml").read_text(encoding="utf-8"))

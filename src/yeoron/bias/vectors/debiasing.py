@@ -20,7 +20,7 @@ from yeoron.errors import YeoronError
 from yeoron.geometry import unit
 from yeoron.output import check_place
 from yeoron.report import frame
-from yeoron.report.wording import LANGUAGES
+from yeoron.report.wording import check_language
 
 _BATCH = 20_000
 
@@ -48,8 +48,7 @@ def debias(
     method, lang = method.lower(), lang and lang.lower()
     if method not in METHODS:
         raise YeoronError(f"--method {method}: choose hard or leace.")
-    if lang not in (None, *LANGUAGES):
-        raise YeoronError(f"--lang {lang}: choose ko or en.")
+    check_language(lang)
     if dimensions < 1 or not 2 <= folds <= 20:
         raise YeoronError("Give 1 or more --dimensions, and 2 to 20 folds.")
     own = {"pairs": pairs, "equalize": equalize, "definitional": definitional, "neutral": neutral}

@@ -16,6 +16,7 @@ from yeoron.discourse.camps.profiles import profile
 from yeoron.discourse.camps.result import Camps
 from yeoron.discourse.votes import Votes, read_votes
 from yeoron.errors import YeoronError
+from yeoron.report.wording import check_language
 
 
 def find_camps(
@@ -40,6 +41,7 @@ def find_camps(
         )
     if min_votes is not None and min_votes < 1:
         raise YeoronError(f"--min-votes {min_votes}: give 1 or more.")
+    check_language(lang)
     votes = read_votes(source, **reading)
     say = result.wording(votes, lang)
     result.check_outputs(output, members, votes.files)

@@ -69,4 +69,4 @@ def wording(votes: Votes, language: str | None) -> Wording:
     names = votes.items.select(pl.coalesce("title", "item")).to_series()
     names = names if names.str.contains(r"\p{L}").any() else votes.people
     language = language or ("ko" if mostly_korean(names) else "en")
-    return Wording(language.lower(), Path(__file__).parent / "languages")
+    return Wording(language, Path(__file__).parent / "languages")
