@@ -94,6 +94,7 @@ def test_the_page_keeps_posts_as_text_and_hides_contact_details(cli, tmp_path, o
     "written",
     [
         "axis,group,term\njob,a,간호사\njob,a,교원\njob,b,변호인\n",
+        "Axis*,Ｇroup,(Term)\njob,a,간호사\njob,a,교원\njob,b,변호인\n",
         "축;집단;단어\nJob;a; 간호사\n;;교원\n\n;b;변호인\n",
     ],
 )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from yeoron.corpus import read_table
+from yeoron.corpus import find_column, read_table
 from yeoron.corpus.language import is_korean
 from yeoron.corpus.text import clean
 from yeoron.errors import YeoronError
@@ -87,12 +87,10 @@ def read_terms(source: Any) -> list[Term]:
 
 
 def _term_rows(table: pl.DataFrame, name: object) -> pl.DataFrame:
-    written = {column.strip().lower(): column for column in table.columns}
     found = {
-        role: clean(table[written[alias]].cast(pl.String))
+        role: clean(table[column].cast(pl.String))
         for role, aliases in _COLUMNS.items()
-        for alias in reversed(aliases)
-        if alias in written
+        if (column := find_column(table, *aliases))
     }
     if missing := [role for role in ("axis", "group", "term") if role not in found]:
         raise YeoronError(
