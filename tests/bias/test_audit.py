@@ -9,7 +9,7 @@ import pytest
 import yeoron
 from yeoron.bias.auditing import Audit, pairs_of
 from yeoron.bias.figures import scored_pairs
-from yeoron.bias.terms import built_in_terms
+from yeoron.bias.terms import built_in_terms, read_terms
 from yeoron.model_folder import saving_model
 from yeoron.sentiment import open_tone_model
 
@@ -103,6 +103,14 @@ def test_users_add_an_axis_of_their_own(tmp_path, written):
     result = yeoron.audit(["간호사가 왔다"], terms=tmp_path / "terms.csv", axes="job")
     assert result.pairs.filter(source="posts")["swapped"].to_list() == ["변호인이 왔다"]
     assert result.axes.select("terms", "pairs").rows() == [("yours", 128), ("yours", 1)]
+
+
+@pytest.mark.parametrize("header", ["axis,group,term,kind", "축,집단,단어,종류"])
+def test_terms_of_the_kind_person_are_not_taken_for_the_header(tmp_path, header):
+    rows = 'job,a,nurse,person\njob,b,"shop\nowner",Ｐerson.\n'
+    (tmp_path / "terms.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
+    terms = read_terms(tmp_path / "terms.csv")
+    assert [(t.term, t.kind) for t in terms] == [("nurse", "person"), ("shop owner", "person")]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import polars as pl
 
 from yeoron.corpus import find_column, read_table
 from yeoron.corpus.language import is_korean
+from yeoron.corpus.names import key
 from yeoron.corpus.text import clean
 from yeoron.errors import YeoronError
 
@@ -88,7 +89,7 @@ def read_terms(source: Any) -> list[Term]:
 
 def _term_rows(table: pl.DataFrame, name: object) -> pl.DataFrame:
     found = {
-        role: clean(table[column].cast(pl.String))
+        role: clean(table[column].cast(pl.String)).str.replace_all(r"\s+", " ")
         for role, aliases in _COLUMNS.items()
         if (column := find_column(table, *aliases))
     }
@@ -101,7 +102,7 @@ def _term_rows(table: pl.DataFrame, name: object) -> pl.DataFrame:
     rows = rows.with_columns(
         pl.col("axis").forward_fill().str.to_lowercase(),
         pl.col("group").forward_fill(),
-        pl.col("kind").str.to_lowercase().fill_null("name"),
+        pl.Series("kind", [key(kind or "") or "name" for kind in rows["kind"]], pl.String),
     )
     rows = rows.drop_nulls("term").unique(maintain_order=True)
     rows = rows.with_columns(pl.col("group").first().over(pl.col("group").str.to_lowercase()))

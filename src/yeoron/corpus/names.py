@@ -128,6 +128,7 @@ _PETITIONS = _names(
     "동의기간 청원기간 카테고리 분야 청원분야 category petition action background state status "
     "signaturecount signaturescount openedat"
 )
+_TERMS = _names("axis group term 축 집단 그룹 단어 용어")
 KNOWN_ALONE = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE).union(*DETAILS.values())
 """Names that make a header even of a row with one cell."""
-KNOWN = KNOWN_ALONE.union(VOTER, _VOTES, _PETITIONS)
+KNOWN = KNOWN_ALONE.union(VOTER, _VOTES, _PETITIONS, _TERMS)
