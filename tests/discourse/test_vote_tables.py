@@ -4,6 +4,8 @@ import pytest
 from vote_makers import long_of, planted
 
 from yeoron import YeoronError
+from yeoron.corpus.formats import open_sheets
+from yeoron.corpus.tables import _tidied
 from yeoron.discourse.votes import read_votes
 
 WIDE = planted()[0]
@@ -14,6 +16,13 @@ def cells(votes):
     stored = votes.matrix.tocoo()
     people, items = votes.people.gather(stored.row), votes.items["item"].gather(stored.col)
     return dict(zip(zip(people, items, strict=True), stored.data.tolist(), strict=True))
+
+
+def test_tidying_a_wide_file_makes_no_second_copy_of_its_cells(tmp_path):
+    (tmp_path / "votes.csv").write_text("participant,a,b\nkim,1,' -1\n lee ,,0\n")
+    [sheet] = open_sheets(tmp_path / "votes.csv")
+    assert _tidied(sheet) is sheet.table
+    assert sheet.table.rows() == [("kim", "1", "-1"), ("lee", None, "0")]
 
 
 def spelled(table, words):

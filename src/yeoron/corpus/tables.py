@@ -151,14 +151,21 @@ def _continues(sheet: Sheet, main: Sheet) -> bool:
 
 def _tidied(sheet: Sheet) -> pl.DataFrame:
     """Names and labels lose stray spaces, so that they compare equal. Posts stay as written."""
-    table = sheet.table.with_columns(unguard(cs.string())) if sheet.separator else sheet.table
-    short = [
-        c for c in table if names.key(c.name) not in _WORDY and not (c.str.len_chars() > 60).any()
-    ]
+    table, short = sheet.table, []
+    # In place, a column at a time: a copy takes 16 bytes a cell, even for the empty ones.
+    for place in range(table.width):
+        column = table.to_series(place)
+        if sheet.separator:
+            column = column.to_frame().select(unguard(cs.string())).to_series()
+        if names.key(column.name) not in _WORDY and not (column.str.len_chars() > 60).any():
+            short.append(column.name)
+            column = _composed(column.str.strip_chars())
+        if not column.equals(table.to_series(place)):
+            table.replace_column(place, column)
     if sheet.doubtful_marks and len(short) == table.width:
-        for column in short:
+        for column in table:
             check_marks(column, sheet.doubtful_marks)
-    return table.with_columns(_composed(column.str.strip_chars()) for column in short)
+    return table
 
 
 def _composed(column: pl.Series) -> pl.Series:

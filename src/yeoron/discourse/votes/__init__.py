@@ -85,12 +85,7 @@ def read_votes(
     sources = [one for given in _listed(source) for one in _tables_in(given)]
     if not sources:
         raise YeoronError("Give a file of votes.")
-    parts = []
-    for one in sources:
-        table = read_table(one)
-        with about("the table" if is_frame(one) else str(one)):
-            topic = None if is_frame(one) else _topic_of(one)
-            parts.append(rows_of(table, topic, person_column, item_column, value_column))
+    parts = [_rows_in(one, person_column, item_column, value_column) for one in sources]
     for note in dict.fromkeys(part.note for part in parts if part.note):
         log.info(note)
     items = beside(sources[0]) if items is None else items
@@ -98,6 +93,12 @@ def read_votes(
     with about("the table" if is_frame(sources[0]) else str(sources[0])):
         votes = _joined(parts, kind)
     return _without_traits(replace(votes if items is None else _titled(votes, items), files=files))
+
+
+def _rows_in(source: Any, *named: str | None) -> Rows:
+    table = read_table(source)
+    with about("the table" if is_frame(source) else str(source)):
+        return rows_of(table, None if is_frame(source) else _topic_of(source), *named)
 
 
 def _listed(source: Any) -> Sequence[Any]:
