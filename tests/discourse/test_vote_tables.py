@@ -127,3 +127,31 @@ def test_scored_posts_are_averaged_by_author_and_topic(tmp_path):
 def test_unclear_tables_are_refused_with_the_cause(table, options, message):
     with pytest.raises(YeoronError, match=message):
         read_votes(table, **options)
+
+
+def test_rows_of_several_files_without_names_are_different_people():
+    nameless = WIDE.drop("participant")
+    halves = [nameless.head(30), nameless.slice(30)]
+    assert cells(read_votes(halves)) == cells(read_votes(nameless))
+    with pytest.raises(YeoronError, match="column `participant`"):
+        read_votes([nameless[:, :3], nameless[:, 3:]])
+
+
+def test_the_order_of_files_does_not_change_what_a_zero_means():
+    full = pl.DataFrame({"participant": ["a", "b"], "x": [1, 0], "y": [0, 1]})
+    gappy = pl.DataFrame({"participant": ["c", "d"], "x": [1, None], "y": [0, 1]})
+    assert read_votes([full, gappy]).kind == read_votes([gappy, full]).kind == "votes"
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["2025. 3. 10 오후 1:00:00", "2025. 3. 9 오전 11:00:00", None],
+        ["2025-03-10T01:00:00+00:00", "2025-03-10T09:30:00+09:00", "2025-03-10T01:00:00+00:00"],
+        [20, 10, None],
+    ],
+)
+def test_the_latest_vote_counts_however_its_time_is_written(times):
+    table = pl.DataFrame({"voter": "kim", "item": list("aab"), "vote": [-1, 1, 1]})
+    votes = read_votes(table.with_columns(timestamp=pl.Series(times)))
+    assert cells(votes) == {("kim", "a"): -1, ("kim", "b"): 1}

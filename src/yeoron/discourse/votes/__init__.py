@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -43,6 +44,11 @@ class Votes:
     def name(self) -> str:
         return str(self.files[0]) if self.files else "the table"
 
+    @property
+    def labels(self) -> pl.Series:
+        """Each item's title, or else its name."""
+        return self.items.select(pl.coalesce("title", "item")).to_series()
+
     def of(self, people: np.ndarray) -> "Votes":
         return replace(self, people=self.people.gather(people), matrix=self.matrix[people])
 
@@ -66,6 +72,9 @@ class Votes:
     def by_item(self, values: np.ndarray | None = None) -> np.ndarray:
         """Each item's sum of one value for each stored cell, or its number of cells."""
         return np.bincount(self.matrix.indices, values, self.items.height)
+
+    def by_person(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.owners, values, len(self.people))
 
 
 def read_votes(
@@ -125,7 +134,7 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
                 "each run numbers its authors anew, so they cannot be matched across files. Give "
                 "one run with several --target, runs with --keep-authors, or `yeoron score` files."
             )
-    rows = pl.concat([part.table for part in parts], how="vertical_relaxed")
+    rows = pl.concat(_told_apart(parts), how="vertical_relaxed")
     for name in ("person", "item", "value"):
         if rows.height and not rows[name].count():
             raise YeoronError(f"every {name} in it is empty. Export it again.")
@@ -136,7 +145,8 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
         raise YeoronError("it holds no votes by people who can be told apart.")
     kind = kind or kind_of(rows["value"], first.value_column)
     rows = rows.with_columns(on_scale(rows["value"], kind))
-    says_no = (rows["value"] < 0).any() or (first.has_blanks and (rows["value"] == 0).any())
+    has_blanks = any(part.has_blanks for part in parts)
+    says_no = (rows["value"] < 0).any() or (has_blanks and (rows["value"] == 0).any())
     if kind == "counts" or (kind == "votes" and not (says_no or first.are_posts)):
         rows = rows.filter(pl.col("value") > 0)
         if not rows.height:
@@ -159,6 +169,24 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
     titles = titles.unique("item", keep="first")
     named = items.to_frame().join(titles, "item", "left", maintain_order="left")
     return Votes(people, named, csr_array(stored, (len(people), len(items))), found)
+
+
+def _told_apart(parts: list[Rows]) -> list[pl.DataFrame]:
+    """People who go by their row are numbered on from one file to the next."""
+    if len(parts) == 1 or not any(part.numbered for part in parts):
+        return [part.table for part in parts]
+    items = [set(part.table["item"].unique()) for part in parts]
+    if not (all(part.numbered for part in parts) and set.intersection(*items)):
+        raise YeoronError(
+            "cannot tell which rows of these tables are the same people. Give each table a "
+            "column `participant`."
+        )
+    row = pl.col("person").cast(pl.String).cast(pl.Int64)
+    before = accumulate((part.numbered for part in parts[:-1]), initial=0)
+    return [
+        part.table.with_columns((row + start).cast(pl.String))
+        for part, start in zip(parts, before, strict=True)
+    ]
 
 
 def _behaviour_of_people(rows: pl.DataFrame) -> pl.DataFrame:
@@ -191,7 +219,7 @@ def _titled(votes: Votes, source: Any) -> Votes:
 
 def _without_traits(votes: Votes) -> Votes:
     """Without the items whose titles ask who people are."""
-    labels = votes.items.select(pl.coalesce("title", "item")).to_series()
+    labels = votes.labels
     traits = np.array([is_personal(label) for label in labels], bool)
     if traits.any():
         log.info(f"Not behaviour, so left out: {', '.join(map(repr, labels.filter(traits)))}.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from yeoron.corpus.dates.stamps import as_cells, parse_stamps
 from yeoron.corpus.names import find_column, key
 from yeoron.discourse.votes import columns
 from yeoron.discourse.votes.values import holds_values, read_cells
@@ -18,6 +19,8 @@ class Rows:
     titles: pl.DataFrame | None = None
     are_posts: bool = False
     has_blanks: bool = False
+    numbered: int = 0
+    """How many people it has, if they go by their row for want of names."""
     note: str | None = None
     """How the table was understood."""
 
@@ -88,11 +91,22 @@ def _long(table: pl.DataFrame, person: str, item: str, value: str | None) -> Row
     if title := find_column(table.drop(person, item), *columns.TITLE):
         titles = rows.select("item", title=table[title].cast(pl.String)).drop_nulls()
     if time := find_column(table, *columns.TIME):
-        moments = table[time].cast(pl.Float64, strict=False)
-        if moments.null_count():  # Dates sort as text only when the year comes first.
-            moments = table[time].cast(pl.String).str.extract(r"^(\d{4}-\d\d-\d\d.*)")
-        rows = rows if moments.null_count() else rows.sort(pl.lit(moments), maintain_order=True)
+        rows = rows.sort(pl.lit(_moments(table[time])), maintain_order=True)
     return Rows(rows, value, titles, note=note)
+
+
+def _moments(times: pl.Series) -> pl.Series:
+    """What to sort by. All null, which keeps the file's order, if days could pass for months."""
+    if not times.dtype.is_temporal():
+        numbers = as_cells(times).cast(pl.Float64, strict=False)
+        if numbers.count() * 2 > times.count():
+            return numbers
+    try:
+        stamps = parse_stamps(times)
+    except YeoronError:
+        return times.clear(len(times))
+    offset = pl.duration(minutes=pl.col("offset").fill_null(0))
+    return stamps.select(pl.col("wall") - offset).to_series()
 
 
 def _posts(
@@ -135,7 +149,12 @@ def _wide(table: pl.DataFrame, person: str | None) -> Rows:
         .select("person", pl.lit(name, pl.Categorical).alias("item"), "value")
         for name, cells in values.items()
     )
-    return Rows(rows, has_blanks=rows.height < table.height * len(values), note=note)
+    return Rows(
+        rows,
+        has_blanks=rows.height < table.height * len(values),
+        numbered=0 if person else table.height,
+        note=note,
+    )
 
 
 def _item_columns(table: pl.DataFrame) -> list[str]:
