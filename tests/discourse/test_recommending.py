@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import numpy as np
 import polars as pl
 import pytest
@@ -38,6 +40,12 @@ def test_a_tiny_table(by):
     ]
     table = pl.DataFrame(rows, ["signer", "petition"], orient="row")
     assert recommend(table, by=by, people="c", n=1).row(0)[:3] == ("c", 1, "y")
+
+
+def test_people_may_be_named_by_a_column_or_in_decomposed_hangul():
+    table = pl.DataFrame({"participant": ["김", "이", "이"], "item": ["a", "a", "b"]})
+    for people in (table["participant"].head(1), np.array(["김"]), normalize("NFD", "김"), ()):
+        assert recommend(table, people=people)["person", "item"].rows() == [("김", "b")]
 
 
 def test_a_reason_is_an_item_that_the_person_backed():

@@ -1,5 +1,6 @@
 """Items that a person may back, and items that the same people back, from who backed what."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -56,8 +57,7 @@ def recommend(
         log.warning("Nothing to suggest: they have voted on, or backed, every item.")
     table = _named(votes, rows, votes.people.alias("person"))
     if "because" in rows.columns:
-        labels = votes.items.select(pl.coalesce("title", "item")).to_series()
-        table = table.with_columns(because=labels.gather(rows["because"].replace(-1, None)))
+        table = table.with_columns(because=votes.labels.gather(rows["because"].replace(-1, None)))
     return table
 
 
@@ -94,9 +94,10 @@ def _places(votes: Votes, names: pl.Series, wanted: Names, n: int) -> np.ndarray
     if n < 1:
         raise YeoronError(f"-n {n}: give 1 or more.")
     places = np.arange(len(names))
-    if wanted is not None and wanted != []:
-        asked = [wanted] if isinstance(wanted, str | int) else wanted
-        asked = [str(name).strip() for name in asked]
+    listed = (
+        [] if wanted is None else [wanted] if isinstance(wanted, str | int | np.integer) else wanted
+    )
+    if asked := [unicodedata.normalize("NFC", str(name)).strip() for name in listed]:
         places = names.is_in(asked).arg_true().to_numpy().astype(np.int64)
         if unknown := sorted(set(asked) - set(names.gather(places))):
             raise YeoronError(
