@@ -128,8 +128,6 @@ def _noun_lengths(posts: pl.DataFrame) -> np.ndarray:
 
 def _korean_nouns(texts: pl.Series) -> Iterator[list[Span]]:
     """Where the nouns are. Nouns written together, as in 새벽배송 and 3법, are one."""
-    if texts.is_empty():
-        return
     for tokens in kiwi().tokenize(texts.to_list()):
         spans: list[Span] = []
         start = end = -1

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from yeoron.discourse.votes import Votes
+from yeoron.geometry import unit
 
 _DENSE_ITEMS = 300
 
@@ -28,14 +29,13 @@ class Differences:
             values /= (backers + backers.mean())[votes.matrix.indices]
         if not votes.has_sides:
             # Hellinger profiles, less their common direction: what one backs, not how much.
-            cells = votes.holding(np.sqrt(values / _by_person(votes, values)[votes.owners]))
-            trend = cells.sum(axis=0)
-            trend /= np.linalg.norm(trend)
+            cells = votes.holding(np.sqrt(values / votes.by_person(values)[votes.owners]))
+            trend = unit(cells.sum(axis=0))
             return cls(cells, cells @ trend, trend)
         # As in Polis, an empty cell stands at its item's mean.
         values -= (votes.by_item(values) / votes.by_item().clip(1))[votes.matrix.indices]
         if not own_level:
-            values -= (_by_person(votes, values) / votes.cast.clip(1))[votes.owners]
+            values -= (votes.by_person(values) / votes.cast.clip(1))[votes.owners]
         return cls(votes.holding(values), np.zeros(people), np.zeros(items))
 
     def axes(self, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -76,7 +76,3 @@ def place(votes: Votes, count: int) -> tuple[np.ndarray, np.ndarray]:
     if votes.has_sides:  # Polis's correction: few votes would leave a person near the middle.
         places *= np.sqrt(votes.items.height / votes.cast.clip(1))[:, None]
     return places, shares
-
-
-def _by_person(votes: Votes, values: np.ndarray) -> np.ndarray:
-    return np.bincount(votes.owners, values, len(votes.people))

@@ -66,7 +66,7 @@ def check_outputs(
 
 def wording(votes: Votes, language: str | None) -> Wording:
     """By default in the language of the items, or else of the people's names."""
-    names = votes.items.select(pl.coalesce("title", "item")).to_series()
+    names = votes.labels
     names = names if names.str.contains(r"\p{L}").any() else votes.people
     language = language or ("ko" if mostly_korean(names) else "en")
     return Wording(language, Path(__file__).parent / "languages")

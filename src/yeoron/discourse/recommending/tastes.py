@@ -35,7 +35,7 @@ class Tastes:
             values = np.log1p(values)
             usual = votes.by_item(values) / (voters + 1)
             departures = values - usual[item]
-            size = np.bincount(votes.owners, departures, people) / votes.cast.clip(1)
+            size = votes.by_person(departures) / votes.cast.clip(1)
             departures -= size[votes.owners]
         else:
             usual = 1e-3 * voters / people  # Popularity only settles ties.
