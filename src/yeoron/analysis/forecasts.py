@@ -34,7 +34,7 @@ def forecast_days(
         "count": ["posts", *labels, *(["unscored"] if days["unscored"].sum() else [])],
         "share": [f"estimate_{label}" for label in labels],
     }
-    parts = []
+    parts: list[tuple[pl.DataFrame, ...]] = []
     for kind, names in columns.items():
         series = days.select(
             pl.when(whole).then(pl.col(names).cast(pl.Float64)),
