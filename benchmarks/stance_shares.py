@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 import typer
 
+from yeoron.geometry import unit
 from yeoron.stance import STANCE
 from yeoron.stance.adapting import Adapter, Evidence
 from yeoron.stance.correction import from_unseen
 from yeoron.stance.estimating import estimate
 from yeoron.stance.model import SAY, TRUST
 from yeoron.stance.powered import powered_shares
-from yeoron.stance.topics import unit
 from yeoron.training.stance.errors import FEWEST_POSTS, lead_errors, share_errors
 from yeoron.training.stance.trained import places_in
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack, vstack
 
+from yeoron.geometry import unit
 from yeoron.petitions.crowd import SPAN_OF_MEASURE
 from yeoron.petitions.cues import NAMES
 from yeoron.petitions.evidence import Evidence
@@ -121,8 +122,7 @@ class Design:
         raw, kinds = _raw(evidence, grams, self.prior), self.kinds.rows(evidence.petitions)
         measures, crowd, prior = self._standard(raw, self.presence(evidence))
         interplay = interplay_of(profiles_of(measures, crowd, prior, kinds), self.landmarks)
-        meaning = evidence.meaning - self.mean_meaning
-        meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-9)
+        meaning = unit(evidence.meaning - self.mean_meaning)
         named = np.isin(evidence.measures.columns, NAMES)
         petitions = evidence.petitions
         places = {name: place for place, name in enumerate(self.categories)}

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
+from yeoron.geometry import unit_rows
 from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
 
 BUCKETS = 2**20
@@ -45,15 +46,7 @@ def _count(texts: pl.Series) -> csr_array:
 def weighed(counts: csr_array, rarity: np.ndarray) -> csr_array:
     """TF-IDF rows of length 1. `rarity` has one value for each of the matrix's entries."""
     values = (1 + np.log(counts.data)) * rarity
-    return unit(csr_array((values, counts.indices, counts.indptr), counts.shape))
-
-
-def unit(rows: csr_array) -> csr_array:
-    """Give each row the length 1, in place."""
-    sizes = np.diff(rows.indptr)
-    squares = np.add.reduceat(rows.data**2, rows.indptr[:-1][sizes > 0])
-    rows.data /= np.repeat(np.sqrt(squares).clip(1e-9), sizes[sizes > 0])
-    return rows
+    return unit_rows(csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 
 def largest(values: np.ndarray, bounds: np.ndarray, most: int) -> np.ndarray:
@@ -70,7 +63,7 @@ def strongest(rows: csr_array, most: int) -> csr_array:
     rows = rows.copy()
     rows.data *= largest(rows.data, rows.indptr, most)
     rows.eliminate_zeros()
-    return unit(rows)
+    return unit_rows(rows)
 
 
 @dataclass(frozen=True)

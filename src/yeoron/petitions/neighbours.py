@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from yeoron.geometry import unit
 from yeoron.petitions.crowd import MOST_EARLIER, MOST_THAT_DAY, day_spans
 
 _COMMON = 20_000
@@ -39,8 +40,7 @@ class Subjects:
         return cls(columns, (axes @ (turn[:, kept] / np.sqrt(sizes[kept]))).astype(np.float16))
 
     def places(self, grams: csr_array) -> np.ndarray:
-        places = grams[:, self.columns] @ self.axes.astype(np.float32)
-        return places / np.linalg.norm(places, axis=1, keepdims=True).clip(1e-9)
+        return unit(grams[:, self.columns] @ self.axes.astype(np.float32))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ import polars as pl
 from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array, hstack
 
+from yeoron.geometry import unit_rows
 from yeoron.sentiment.distinct import distinct_texts
 from yeoron.sentiment.model import softmax
-from yeoron.stance.grams import character_grams, rarity, unit_rows, word_grams
+from yeoron.stance.grams import character_grams, rarity, word_grams
 from yeoron.stance.posts import main_language
 from yeoron.stance.regression import fit_weights
 

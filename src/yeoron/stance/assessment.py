@@ -13,7 +13,14 @@ from yeoron.engine import scored_once
 from yeoron.errors import YeoronError
 from yeoron.progress import log
 from yeoron.sentiment.model import model_input, open_tone_model
-from yeoron.sentiment.scoring import ToneReader, add_columns, as_table, score_columns, tones_of
+from yeoron.sentiment.scoring import (
+    ToneReader,
+    add_columns,
+    as_table,
+    for_every_row,
+    score_columns,
+    tones_of,
+)
 from yeoron.series.scale import STANCE, TONE, Scale
 from yeoron.spool import detached
 from yeoron.stance.adapting import Adapter, Read
@@ -98,19 +105,19 @@ def assess_parts(
     posts = ReadPosts(parts, own)
     key = [open_tone_model().version, open_tone_model(model).version, binary] if taught else []
     columns, tone = _judge(TONE, posts, tone_evidence, key, taught, stance_model.errors)
-    table = posts.for_every_row(posts.scores.with_columns(columns))
+    table = for_every_row(posts.scores.with_columns(columns), posts.readable)
     if target is None:
         return Assessment(table, None, tone)
 
     if model is not None or binary:  # Stance was trained on the shipped model's tones.
-        posts = ReadPosts(parts, shipped)
+        posts = ReadPosts(parts, ToneReader(quiet=True))
     if posts.height and main_language(pl.Series([target])) != main_language(posts.some_texts):
-        log.warning("The target is not in the language of most posts. Name it as they would.")
+        log.warning(f"{target!r} is not in the language of most posts. Name it as they would.")
     taught = _with_tones(given.get(STANCE), shipped)
     key = [open_tone_model().version, stance_model.folder.version, target]
     read = stance_model.reader(target)
     columns, stance = _judge(STANCE, posts, read, key, taught, stance_model.errors)
-    return Assessment(table.hstack(posts.for_every_row(columns)), stance, tone)
+    return Assessment(table.hstack(for_every_row(columns, posts.readable)), stance, tone)
 
 
 class ReadPosts:
@@ -125,7 +132,7 @@ class ReadPosts:
             scores.append(reader.scores(part["text"]))
             is_news.append(part["kind"] == "news")
             texts.append(detached(part.select("text").gather_every(1 + part.height // 2_000)))
-        self._readable, self.scores = pl.concat(readable), pl.concat(scores)
+        self.readable, self.scores = pl.concat(readable), pl.concat(scores)
         self.height, self.some_texts = self.scores.height, pl.concat(texts)["text"]
         news = pl.concat(is_news)
         self.leads = news if news.all() else ~news
@@ -135,20 +142,13 @@ class ReadPosts:
         """`post`, `leads`, `text`, `title` and `tones`, a part at a time."""
         row = post = 0
         for part in self._parts():
-            own = part.filter(self._readable.slice(row, part.height)).with_row_index("post", post)
+            own = part.filter(self.readable.slice(row, part.height)).with_row_index("post", post)
             tones = tones_of(self.scores.slice(post, own.height))
             title = pl.col("title").fill_null("") if "title" in own.columns else pl.lit("")
             yield own.with_columns(
                 title=title, tones=tones, leads=self.leads.slice(post, own.height)
             )
             row, post = row + part.height, post + own.height
-
-    def for_every_row(self, columns: pl.DataFrame) -> pl.DataFrame:
-        if self._readable.all():
-            return columns
-        return columns[
-            pl.select(pl.when(self._readable).then(self._readable.cum_sum() - 1)).to_series()
-        ]
 
     def answers(self, answer: Callable[[pl.DataFrame], np.ndarray], key: list[Any]) -> np.ndarray:
         parts = (_prepared(part) for part in self if part.height)

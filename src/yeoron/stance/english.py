@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from yeoron.geometry import unit
 from yeoron.sentiment import embed
 from yeoron.sentiment.distinct import once_each
 from yeoron.stance.cues import linear, plain_cues, standard
 from yeoron.stance.grams import echo, gram_rows
-from yeoron.stance.topics import unit
 
 BUCKETS = 65_521
 SCORES = ("takes_side", "approves")

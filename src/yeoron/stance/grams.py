@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from yeoron.geometry import unit_rows
 from yeoron.sentiment.distinct import once_each
 from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
 
@@ -23,15 +24,6 @@ def word_grams(texts: pl.Series, buckets: int) -> csr_array:
     both = words.list.concat(pairs)
     hashes = both.explode().drop_nulls().hash().to_numpy() % buckets
     return _marks(hashes, np.append(0, both.list.len().cum_sum()), buckets)
-
-
-def unit_rows(matrix: csr_array, weights: np.ndarray | None = None) -> csr_array:
-    """Weigh the columns of a matrix of marks, and give each row the length 1."""
-    values = matrix.data if weights is None else weights[matrix.indices].astype(np.float32)
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    lengths = np.sqrt(np.bincount(rows, values**2, matrix.shape[0])).astype(np.float32)
-    scaled = values / np.maximum(lengths, 1e-9)[rows]
-    return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def gram_rows(texts: pl.Series, buckets: int) -> csr_array:

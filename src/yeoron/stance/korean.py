@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from yeoron.geometry import unit
 from yeoron.sentiment.distinct import distinct_texts, once_each
 from yeoron.sentiment.encoder import Encoder
 from yeoron.sentiment.model import softmax
@@ -21,7 +22,7 @@ from yeoron.stance.questions import (
     traits,
     with_known_cause,
 )
-from yeoron.stance.topics import nearness, topic_grams, unit
+from yeoron.stance.topics import nearness, topic_grams
 
 CAMP_BUCKETS = 524_287
 _PARTS = ("target", "title", "text")

@@ -8,6 +8,7 @@ import polars as pl
 from safetensors.numpy import load_file
 
 from yeoron.corpus.language import is_korean
+from yeoron.geometry import unit
 from yeoron.model_folder import SHIPPED, ModelFolder, Portable, open_model
 from yeoron.sentiment.encoder import Encoder
 from yeoron.series.scale import Scale
@@ -15,7 +16,6 @@ from yeoron.stance.adapting import Evidence, Read
 from yeoron.stance.english import English, states_of
 from yeoron.stance.korean import Korean
 from yeoron.stance.posts import main_language
-from yeoron.stance.topics import unit
 
 KIND = "stance"
 # How labels move the answers, chosen on targets left out of training.

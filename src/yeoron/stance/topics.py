@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from yeoron.geometry import unit
 from yeoron.stance.grams import character_grams
 
 BUCKETS = 49_999
@@ -14,10 +15,6 @@ BUCKETS = 49_999
 def topic_grams(texts: pl.Series) -> csr_array:
     letters = texts.str.replace_all("[^가-힣A-Za-z]+", " ")
     return character_grams(letters, BUCKETS, kinds=[2, 4])  # Two and three letters.
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 
 def nearness(name: str, vectors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

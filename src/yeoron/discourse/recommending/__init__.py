@@ -10,9 +10,10 @@ from scipy.sparse import csr_array
 
 from yeoron.discourse.recommending.checking import tune, without_known
 from yeoron.discourse.recommending.models import MODELS, ByItems
-from yeoron.discourse.recommending.tastes import Tastes, best_of, unit_rows
+from yeoron.discourse.recommending.tastes import Tastes, best_of
 from yeoron.discourse.votes import Votes, read_votes
 from yeoron.errors import YeoronError
+from yeoron.geometry import unit_rows
 from yeoron.progress import log, progress
 
 MOST_ITEMS = 3_000

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import inv
 from scipy.sparse import csr_array
 
-from yeoron.discourse.recommending.tastes import Tastes, unit_rows
+from yeoron.discourse.recommending.tastes import Tastes
+from yeoron.geometry import unit_rows
 
 _PANEL = 4_000
 """People are compared with this many of the more active, so time grows with people, not pairs."""

@@ -45,14 +45,6 @@ class Tastes:
         return cls(usual.astype(np.float32), cells, True, reach)
 
 
-def unit_rows(matrix: csr_array, damping: float = 0.0) -> csr_array:
-    """`damping`, in typical cells, keeps a row with few cells from seeming very like another."""
-    typical = (matrix.data**2).mean() if matrix.nnz else 0
-    sizes = np.sqrt(matrix.power(2).sum(axis=1) + damping * typical + 1e-12)
-    scaled = (matrix.data / np.repeat(sizes, np.diff(matrix.indptr))).astype(np.float32)
-    return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
-
-
 def best_of(scores: np.ndarray, count: int) -> np.ndarray:
     """The columns of each row's highest scores, highest first."""
     count = min(count, scores.shape[1])

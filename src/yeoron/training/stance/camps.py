@@ -9,7 +9,8 @@ import polars as pl
 from scipy.sparse import vstack
 from scipy.sparse.linalg import lsqr
 
-from yeoron.stance.grams import character_grams, unit_rows
+from yeoron.geometry import unit_rows
+from yeoron.stance.grams import character_grams
 
 ROUNDS = 2
 PENALTY = 1.5
