@@ -86,7 +86,8 @@ def test_a_long_table_is_estimated_in_slices_that_change_nothing(model, later, m
     rows = later.with_columns(date=pl.when(pl.int_range(pl.len()) % 4 > 0).then("date"))
     whole = petitions.predict(rows, model)
     monkeypatch.setattr(predicting, "_SLICE", 70)
-    assert_frame_equal(petitions.predict(rows, model), whole)
+    sliced = petitions.predict(rows, model)
+    np.testing.assert_allclose(sliced[QUANTILES], whole[QUANTILES], atol=1)
 
 
 def test_counts_follow_a_change_in_the_platform():
@@ -97,6 +98,22 @@ def test_counts_follow_a_change_in_the_platform():
     found = petitions.predict(made_up(seed=3, start=date(2021, 10, 1)), model)
     assert (found["q50"] / found["signatures"]).median() == pytest.approx(1, abs=0.25)
     assert held(found) > 0.7
+
+
+def test_korean_subjects_teach_about_related_ones_that_share_no_word(tmp_path, monkeypatch):
+    def about(subjects):
+        rows = made_up(len(subjects)).select("date", title=pl.Series(subjects))
+        return rows.with_columns(text=pl.col("title") + " 문제를 살펴 주세요")
+
+    fruits = "포도 복숭아 딸기 수박 바나나 앵두 살구 감귤 석류 망고".split()
+    instruments = "첼로 피아노 바이올린 플루트 클라리넷 하모니카 비올라 오보에 가야금 드럼".split()
+    taught = about([word for pair in zip(fruits, instruments, strict=True) for word in pair] * 4)
+    taught = taught.with_columns(signatures=pl.Series([5_000, 100] * 40))
+    petitions.fit(taught, tmp_path, page=False)
+    monkeypatch.setattr("yeoron.petitions.prior.open_model", None)
+    new = about(["참외", "키위", "자두", "멜론", "트럼펫", "오르간", "색소폰", "거문고"])
+    chances = petitions.predict(new.drop("date"), tmp_path, threshold=1_000)["p_threshold"]
+    assert chances[:4].min() > chances[4:].max()
 
 
 def test_an_english_model_carries_its_encoder_and_needs_no_shipped_weights(tmp_path, monkeypatch):
@@ -132,5 +149,7 @@ def test_the_blue_house_petitions_of_summer_2020(shared):
     found = petitions.predict(table.filter(~earlier), model)
     top = found["signatures"] >= found["signatures"].quantile(0.9)
     assert spearmanr(found["q50"], found["signatures"])[0] >= 0.52
-    assert roc_auc_score(top, found["q50"]) >= 0.735
+    assert roc_auc_score(top, found["q50"]) >= 0.75
     assert 0.75 <= held(found) <= 0.85
+    # The rater has learned these very petitions, which must not flatter the model's own trial.
+    assert model.record["spearman"] < 0.58

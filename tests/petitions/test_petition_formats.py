@@ -17,9 +17,17 @@ def test_the_hashes_of_grams_and_words():
 def test_the_arrays_and_measures_of_a_model(model_folder):
     saved = load_file(model_folder / "model.safetensors")
     parts = {name.split(".", 1)[1] for name in saved if name.startswith("text.")}
-    assert len(parts) == 29
+    assert len(parts) == 34
     assert {"design.words.buckets", "weights.grams", "ranges.levels", "background.keys"} < parts
     assert saved["text.design.centre"].shape == (50,)
+
+
+def test_a_korean_model_from_before_the_rater_opens_and_answers_alike(later, tmp_path, monkeypatch):
+    monkeypatch.setattr("yeoron.petitions.fitting.shipped_rater", lambda: None)
+    before = petitions.predict(later, petitions.fit(made_up(90), tmp_path, page=False))
+    monkeypatch.undo()
+    assert len(load_file(tmp_path / "model.safetensors")) == 2 * 29
+    assert petitions.predict(later, tmp_path).equals(before)
 
 
 ROWS = made_up(30, a_day=1)

@@ -11,7 +11,8 @@ from yeoron.petitions.crowd import SPAN_OF_MEASURE
 from yeoron.petitions.cues import NAMES
 from yeoron.petitions.evidence import Evidence
 from yeoron.petitions.grams import Vocabulary
-from yeoron.petitions.interplay import LANDMARKS, interplay_of, profiles_of
+from yeoron.petitions.interplay import LANDMARKS, Kernel, profiles_of, spread_rows
+from yeoron.petitions.judgement import Judgement
 from yeoron.petitions.kinds import Kinds
 from yeoron.petitions.neighbours import MOST_PRECEDENTS, Subjects
 from yeoron.petitions.prior import prior_weights
@@ -60,6 +61,7 @@ class Design:
     meaning_scale: float
     landmarks: np.ndarray
     """Some petitions' profiles. Nearness to them lets the measures interact."""
+    judgement: Judgement | None = None
 
     @classmethod
     def of(cls, evidence: Evidence, korean: bool) -> "Design":
@@ -96,10 +98,11 @@ class Design:
             _KOREAN_MEANING if korean else _ENGLISH_MEANING,
             np.empty(0),
         )
-        rows = np.linspace(0, len(raw) - 1, min(len(raw), LANDMARKS)).astype(int)
+        rows = spread_rows(len(raw), LANDMARKS)
         standard = design._standard(raw[rows], design.presence(evidence)[rows])
         kinds = design.kinds.rows(evidence.petitions[rows])
-        return replace(design, landmarks=profiles_of(*standard, kinds))
+        judgement = Judgement.of(evidence.rated[rows], standard[1]) if evidence.rated else None
+        return replace(design, landmarks=profiles_of(*standard, kinds), judgement=judgement)
 
     def presence(self, evidence: Evidence) -> np.ndarray:
         """How much of a usual crowd each petition has, that day and in each week, from 0 to 1."""
@@ -121,29 +124,33 @@ class Design:
         grams = self.words.rows(evidence.grams), self.title_words.rows(evidence.title_grams)
         raw, kinds = _raw(evidence, grams, self.prior), self.kinds.rows(evidence.petitions)
         measures, crowd, prior = self._standard(raw, self.presence(evidence))
-        interplay = interplay_of(profiles_of(measures, crowd, prior, kinds), self.landmarks)
+        interplay = Kernel(self.landmarks).columns(profiles_of(measures, crowd, prior, kinds))
         meaning = unit(evidence.meaning - self.mean_meaning)
         named = np.isin(evidence.measures.columns, NAMES)
         petitions = evidence.petitions
+        weekdays = petitions["date"].dt.weekday() - 1
         places = {name: place for place, name in enumerate(self.categories)}
         categories = petitions["category"].replace_strict(
             places, default=None, return_dtype=pl.Int32
         )
         blocks = {
-            "wording": np.hstack([prior * _PRIOR, meaning * self.meaning_scale, kinds * _KINDS]),
-            "precedent": crowd[:, :0],
-            "crowd": crowd * _CROWD,
-            "style": measures[:, ~named] * _MEASURE,
-            "names": measures[:, named] * _MEASURE,
-            "category": _choices(categories, self.category_shares) * _CATEGORY,
-            "weekday": _choices(petitions["date"].dt.weekday() - 1, self.weekday_shares) * _WEEKDAY,
-            "interplay": interplay * _INTERPLAY,
+            "wording": [prior * _PRIOR, meaning * self.meaning_scale, kinds * _KINDS],
+            "crowd": [crowd * _CROWD],
+            "style": [measures[:, ~named] * _MEASURE],
+            "names": [measures[:, named] * _MEASURE],
+            "category": [_choices(categories, self.category_shares) * _CATEGORY],
+            "weekday": [_choices(weekdays, self.weekday_shares) * _WEEKDAY],
+            "interplay": [interplay * _INTERPLAY],
         }
+        if self.judgement and evidence.rated:
+            blocks["wording"].append(self.judgement.wording(evidence.rated))
+            blocks["interplay"].append(self.judgement.interplay(evidence.rated, crowd))
+        widths = [sum(part.shape[1] for part in blocks.get(reason, [])) for reason in REASONS]
         joined = _joined(grams)
         return Columns(
             joined,
-            np.hstack([blocks[reason] for reason in REASONS], dtype=np.float32),
-            np.repeat(range(len(REASONS)), [blocks[reason].shape[1] for reason in REASONS]),
+            np.hstack([part for parts in blocks.values() for part in parts], dtype=np.float32),
+            np.repeat(range(len(REASONS)), widths),
             self.subjects.places(joined),
             petitions["date"].to_physical().cast(pl.Float64).to_numpy(),
         )

@@ -1,7 +1,7 @@
 """All that a model may know of petitions: their words, category and day, and their crowd."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, vstack
 from yeoron.petitions.crowd import Crowd, crowd_of
 from yeoron.petitions.cues import counted_factors, form
 from yeoron.petitions.grams import BUCKETS, count_grams
+from yeoron.petitions.rater import Rated, Rater
 from yeoron.petitions.table import whole_texts
 
 _KEPT = 1_000
@@ -40,9 +41,10 @@ class Evidence:
     crowd: Crowd
     meaning: np.ndarray
     """The titles' encoder states."""
+    rated: Rated | None
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Evidence":
-        return Evidence(**{name: values[rows] for name, values in vars(self).items()})
+        return replace(self, **{name: v[rows] for name, v in vars(self).items() if v is not None})
 
     def blocks(self) -> Iterator["Evidence"]:
         """A few rows at a time, so that working copies of the grams stay small."""
@@ -64,13 +66,16 @@ def evidence_of(
     petitions: pl.DataFrame,
     cues: Mapping[str, str],
     meaning: np.ndarray,
+    rater: Rater | None,
     background: Background | None = None,
 ) -> Evidence:
     """`petitions` are as `in_order` leaves them."""
     grams = count_grams(whole_texts(petitions))
     measures = counted_factors(petitions, cues).hstack(form(petitions))
     crowd = _crowd(petitions, grams, background)
-    return Evidence(petitions, grams, count_grams(petitions["title"]), measures, crowd, meaning)
+    title_grams = count_grams(petitions["title"])
+    rated = rater.rate(petitions, grams) if rater else None
+    return Evidence(petitions, grams, title_grams, measures, crowd, meaning, rated)
 
 
 def _crowd(petitions: pl.DataFrame, grams: csr_array, background: Background | None) -> Crowd:

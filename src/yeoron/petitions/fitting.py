@@ -13,6 +13,7 @@ from yeoron.petitions import names
 from yeoron.petitions.cues import shipped_cues
 from yeoron.petitions.evidence import evidence_of
 from yeoron.petitions.model import PetitionModel, TitleEncoder
+from yeoron.petitions.rater import shipped_rater
 from yeoron.petitions.scorer import Scorer
 from yeoron.petitions.summary import wording
 from yeoron.petitions.table import PetitionTable, Reading, in_order, open_petitions, titles_only
@@ -53,14 +54,14 @@ def fit(
     closed, left_out = _closed(table, open_days)
     korean, cues = mostly_korean(closed["title"]), shipped_cues()
     encoder = TitleEncoder(open_tone_model(), "korean" if korean else "english")
-    meaning = encoder.meaning(closed["title"])
+    meaning, rater = encoder.meaning(closed["title"]), shipped_rater() if korean else None
 
     # Titles and texts are learned apart, so that no regression sees whether a text is missing.
-    evidence = evidence_of(titles_only(closed), cues, meaning)
+    evidence = evidence_of(titles_only(closed), cues, meaning, rater)
     scorers = {"title": Scorer.of(evidence, korean)}
     written = closed["text"].is_not_null()
     if written.sum() >= max(FEWEST, closed.height / 20):
-        evidence = evidence_of(closed.filter(written), cues, meaning[written.to_numpy()])
+        evidence = evidence_of(closed.filter(written), cues, meaning[written.to_numpy()], rater)
         scorers["text"] = Scorer.of(evidence, korean)
     study = None
     if page:
@@ -80,7 +81,7 @@ def fit(
         "open_days": None if table.days("closes").count() else open_days,
         "signatures": [closed["signatures"].quantile(share) for share in (0, 0.5, 0.9, 1)],
     }
-    model = PetitionModel(fitted_on, scorers, cues, encoder, study)
+    model = PetitionModel(fitted_on, scorers, cues, encoder, rater, study)
     if output is not None:
         model.save(output, lang)
     return model

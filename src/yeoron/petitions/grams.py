@@ -68,15 +68,15 @@ def strongest(rows: csr_array, most: int) -> csr_array:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The buckets that two petitions or more use, which become a model's columns."""
+    """The buckets that more than one petition uses, which become a model's columns."""
 
     buckets: np.ndarray
     rarity: np.ndarray
 
     @classmethod
-    def of(cls, counts: csr_array) -> "Vocabulary":
+    def of(cls, counts: csr_array, fewest: int = 2) -> "Vocabulary":
         uses = np.bincount(counts.indices, minlength=BUCKETS)
-        buckets = np.flatnonzero(uses > 1).astype(np.int32)
+        buckets = np.flatnonzero(uses >= fewest).astype(np.int32)
         rarity = np.log((counts.shape[0] + 1) / (uses[buckets] + 1)) + 1
         return cls(buckets, rarity.astype(np.float32))
 

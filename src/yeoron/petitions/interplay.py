@@ -1,5 +1,8 @@
 """Columns that let the measures of a petition interact in a linear regression."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
@@ -15,12 +18,25 @@ def profiles_of(
     return np.hstack([0.85 * mixed, 0.6 * kinds], dtype=np.float32)
 
 
-def interplay_of(profiles: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """Columns whose products approximate a Gaussian kernel of the profiles (Nyström's method)."""
+def spread_rows(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).astype(int)
 
-    def nearness(points: np.ndarray) -> np.ndarray:
-        squares = (landmarks**2).sum(axis=1)[:, None] + (points**2).sum(axis=1)
-        return np.exp(landmarks @ points.T - squares / 2)
 
-    among = nearness(landmarks) + np.eye(len(landmarks), dtype=np.float32) / 100
-    return solve_triangular(cholesky(among, lower=True), nearness(profiles), lower=True).T
+@dataclass(frozen=True)
+class Kernel:
+    """A Gaussian kernel, by Nyström's method."""
+
+    landmarks: np.ndarray
+
+    def nearness(self, points: np.ndarray) -> np.ndarray:
+        squares = (points**2).sum(axis=1)[:, None] + (self.landmarks**2).sum(axis=1)
+        return np.exp(points @ self.landmarks.T - squares / 2)
+
+    @cached_property
+    def whitening(self) -> np.ndarray:
+        ones = np.eye(len(self.landmarks), dtype=np.float32)
+        return solve_triangular(cholesky(self.nearness(self.landmarks) + ones / 100), ones)
+
+    def columns(self, points: np.ndarray) -> np.ndarray:
+        """Their products approximate the kernel."""
+        return self.nearness(points) @ self.whitening

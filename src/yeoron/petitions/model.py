@@ -11,6 +11,7 @@ import polars as pl
 from safetensors.numpy import load_file, save
 
 from yeoron.model_folder import CARD, PAGE, ModelFolder, open_model, saving_model
+from yeoron.petitions.rater import Rater
 from yeoron.petitions.scorer import Scorer
 from yeoron.petitions.storing import flatten, rebuild
 from yeoron.sentiment.distinct import once_each
@@ -47,6 +48,8 @@ class PetitionModel:
     """`title` for petitions without a text and, if the table had texts, `text` for the rest."""
     cues: dict[str, str]
     encoder: TitleEncoder
+    rater: Rater | None
+    """Only for Korean."""
     study: dict[str, Any] | None
     """The factors' effects and what each block adds, unless the page was declined."""
 
@@ -74,9 +77,8 @@ class PetitionModel:
         """Write a model folder, with its card and, if the factors were studied, its page."""
         from yeoron.petitions.summary import card
 
-        leaves = {
-            k: v for name in self.scorers for k, v in flatten(self.scorers[name], name).items()
-        }
+        parts = self.scorers | {"rater": self.rater}
+        leaves = {k: v for name, part in parts.items() for k, v in flatten(part, name).items()}
         arrays = {name: leaf for name, leaf in leaves.items() if isinstance(leaf, np.ndarray)}
         settings = {
             "fitted_on": self.fitted_on,
@@ -109,5 +111,6 @@ def load_model(path: str | Path) -> PetitionModel:
         {name: rebuild(Scorer, name, leaves) for name in settings["scorers"]},
         settings["cues"],
         TitleEncoder(folder, settings["encoder"]),
+        rebuild(Rater | None, "rater", leaves),
         settings["study"],
     )

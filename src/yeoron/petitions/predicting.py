@@ -92,7 +92,8 @@ def _estimates(model: PetitionModel, rows: pl.DataFrame, threshold: int | None) 
         for first, start, end in _slices(views[name]):
             part = views[name][first:end]
             meaning = model.encoder.meaning(part["title"])
-            parts, lone = scorer.parts(evidence_of(part, model.cues, meaning, scorer.background))
+            evidence = evidence_of(part, model.cues, meaning, model.rater, scorer.background)
+            parts, lone = scorer.parts(evidence)
             ours = (part["scorer"] == name).to_numpy() & (np.arange(first, end) >= start)
             for alone, ranges in ((False, scorer.ranges), (True, scorer.lone_ranges)):
                 chosen = ours & (lone == alone)

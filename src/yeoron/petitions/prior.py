@@ -1,5 +1,7 @@
 """Which words drew signatures on earlier Blue House petitions. Each fit weighs this for itself."""
 
+from pathlib import Path
+
 import numpy as np
 from safetensors.numpy import load_file
 
@@ -10,9 +12,13 @@ KIND = "petition prior"
 FILE = "prior.safetensors"
 
 
+def shipped_weights() -> Path:
+    return open_model(SHIPPED / "petitions", KIND).path
+
+
 def prior_weights(buckets: np.ndarray) -> np.ndarray:
     """For each bucket, its int8 weight in each of the shipped regressions."""
-    prior = load_file(open_model(SHIPPED / "petitions", KIND).path / FILE)
+    prior = load_file(shipped_weights() / FILE)
     weights = np.zeros((BUCKETS, prior["weights"].shape[1]), np.int8)
     weights[prior["buckets"]] = prior["weights"]
     return weights[buckets]
