@@ -105,9 +105,10 @@ def test_korean_subjects_teach_about_related_ones_that_share_no_word(tmp_path, m
         rows = made_up(len(subjects)).select("date", title=pl.Series(subjects))
         return rows.with_columns(text=pl.col("title") + " 문제를 살펴 주세요")
 
-    fruits = "포도 복숭아 딸기 수박 바나나 앵두 살구 감귤 석류 망고".split()
-    instruments = "첼로 피아노 바이올린 플루트 클라리넷 하모니카 비올라 오보에 가야금 드럼".split()
-    taught = about([word for pair in zip(fruits, instruments, strict=True) for word in pair] * 4)
+    fruits = "포도 복숭아 딸기 수박 바나나 앵두 살구 감귤 석류 망고"
+    instruments = "첼로 피아노 바이올린 플루트 클라리넷 하모니카 비올라 오보에 가야금 드럼"
+    pairs = zip(fruits.split(), instruments.split(), strict=True)
+    taught = about([word for pair in pairs for word in pair] * 4)
     taught = taught.with_columns(signatures=pl.Series([5_000, 100] * 40))
     petitions.fit(taught, tmp_path, page=False)
     monkeypatch.setattr("yeoron.petitions.prior.open_model", None)
