@@ -54,7 +54,7 @@ def _standard(values: np.ndarray) -> np.ndarray:
 
 
 def _linear_parts(columns: Columns, grams: np.ndarray, dense: np.ndarray) -> np.ndarray:
-    parts = columns.dense @ dense
+    parts = (columns.dense @ dense.astype(np.float32)).astype(np.float64)
     parts[:, REASONS.index("wording")] += columns.grams @ grams
     return parts
 
