@@ -108,6 +108,27 @@ def test_spelling_and_other_targets_change_nothing(comments):
     assert labelled_targets(messy) == ["다른 법안", TARGET]
 
 
+def test_the_same_words_may_take_opposite_sides_under_two_headlines():
+    praise = [
+        "맞는 말씀입니다",
+        "옳은 말이다 응원합니다",
+        "속이 시원하네요 잘한다",
+        "정말 공감합니다",
+    ]
+    abuse = ["헛소리 그만해라", "한심한 소리 하네", "말도 안 되는 궤변이다", "입 좀 다물어라"]
+    sides = {"시장, 조성 서두르자": ("favor", "against"), "의장, 조성 멈춰야": ("against", "favor")}
+    posts = pl.DataFrame(
+        {"title": title, "text": f"{text} {number}", "stance": stance, "taught": number < 8}
+        for title, stances in sides.items()
+        for texts, stance in zip((praise, abuse), stances, strict=True)
+        for text in texts
+        for number in range(10)
+    )
+    new = posts.filter(~pl.col("taught"))
+    told = yeoron.score(new.drop("stance"), target=TARGET, labels=posts.filter("taught"))
+    assert (told["stance"] == new["stance"]).mean() > 0.9
+
+
 def test_one_label_is_kept_as_given():
     labels = pl.DataFrame({"text": ["정말 싫다"], "stance": ["찬성"]})
     assert yeoron.score(["정말 싫다"], target=TARGET, labels=labels)["p_favor"][0] == 1

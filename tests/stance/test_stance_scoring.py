@@ -5,8 +5,10 @@ from sklearn.metrics import f1_score
 
 import yeoron
 from yeoron.corpus import read_table
+from yeoron.geometry import unit
 from yeoron.sentiment import open_tone_model
 from yeoron.stance import assess, open_stance_model
+from yeoron.training.export import exported_weights
 
 P = ["p_favor", "p_against", "p_none"]
 POSTS = pl.DataFrame(
@@ -27,6 +29,13 @@ POSTS = pl.DataFrame(
 
 def test_the_shipped_model_was_fitted_on_the_shipped_tone_model():
     assert open_stance_model().settings["tone_model"] == open_tone_model().version
+
+
+def test_the_korean_encoder_keeps_rare_words_apart():
+    """A new bill is named in words that training seldom met."""
+    weights = exported_weights(open_stance_model().path / "korean.onnx", "body.model.")
+    vectors = unit(weights["embeddings.word_embeddings.weight"].numpy())
+    assert np.linalg.norm(vectors.mean(axis=0)) < 0.25
 
 
 def test_reads_plain_stances_and_keeps_every_row(cli, tmp_path):

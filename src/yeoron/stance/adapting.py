@@ -18,6 +18,7 @@ from yeoron.stance.regression import fit_weights
 FOLDS = 10
 _BUCKETS = 262_139
 _FEW = 1_500
+_MOST_ARTICLES = 200
 # How far each kind of evidence may move the answer, chosen on targets left out of training.
 SAY = {
     "constant": 1.0, "logits": 0.17, "cues": 0.2, "states": 0.6,
@@ -61,6 +62,9 @@ class Adapter:
         self._rarity = {name: rarity(marks) for name, marks in _marks(labelled.posts).items()}
         self._centre = labelled.states.mean(axis=0)
         self._spread = max(0.1, np.sqrt(labelled.states.var(axis=0).sum()))
+        counts = labelled.posts.filter(pl.col("title") != "")["title"].value_counts()
+        counts = counts.filter(pl.col("count") > 1).sort("count", "title", descending=True)
+        self._articles = counts["title"].head(_MOST_ARTICLES)
         features = self._features(labelled)
         self._used = np.unique(features.indices)
         features, truth = features[:, self._used], np.eye(labelled.logits.shape[1])[answers]
@@ -88,10 +92,22 @@ class Adapter:
             "cues": evidence.cues,
             "states": (evidence.states - self._centre) / self._spread,
         }
+        if "states_by_article" in self._say and len(self._articles):
+            blocks["states_by_article"] = self._by_article(
+                evidence.posts["title"], blocks["states"]
+            )
         for name, marks in _marks(evidence.posts).items():
             blocks[name] = unit_rows(marks, self._rarity[name])
         scaled = [csr_array(block, dtype=np.float32) * self._say[n] for n, block in blocks.items()]
         return hstack(scaled, format="csr")
+
+    def _by_article(self, titles: pl.Series, states: np.ndarray) -> csr_array:
+        """Each article gets columns of its own, since "well said" is for whoever it quotes."""
+        count, width = len(self._articles), states.shape[1]
+        places = titles.replace_strict(self._articles, range(count), default=-1).to_numpy()
+        own = csr_array(states * (places >= 0)[:, None])
+        columns = own.indices + np.repeat(places, np.diff(own.indptr)) * width
+        return csr_array((own.data, columns, own.indptr), (len(states), count * width))
 
 
 def _marks(posts: pl.DataFrame) -> dict[str, csr_array]:

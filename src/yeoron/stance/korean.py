@@ -87,7 +87,7 @@ class Korean:
 
     def cues(self, seen: Observed, chances: np.ndarray) -> pl.DataFrame:
         """`chances` holds each row's answers to `ASKED`. A camp above 0 is the government's."""
-        causes, voices = chances[:, 0], chances[:, 1]
+        causes, voices, reception = chances[:, 0], chances[:, 1], np.log(chances[:, 3])
         camps = softmax(linear(self.camp_evidence(seen, chances), self.weights["camps"]))
         asked = traits(causes, voices, seen.cues["hostile"].to_numpy())
         reactions = linear(seen.states, self.weights["reactions"]).reshape(len(asked), 2, -1)
@@ -99,6 +99,8 @@ class Korean:
                 **{f"side_{trait}": reactions[:, 0, place] for place, trait in enumerate(TRAITS)},
                 side=(reactions[:, 0] * asked).sum(axis=1),
                 takes_side=(reactions[:, 1] * asked).sum(axis=1),
+                welcome=lead(reception),
+                stir=reception[:, :2].mean(axis=1) - reception[:, 2],
                 no_voice=voices[:, 2],
                 camp=lead(camps),
                 no_camp=camps[:, 2],

@@ -20,7 +20,13 @@ from yeoron.stance.posts import main_language
 KIND = "stance"
 # How labels move the answers, chosen on targets left out of training.
 TRUST = 0.5
-SAY = {"logits": 0.3, "states": 1.5, "headline": 1.2}
+SAY = {
+    "logits": 0.3,
+    "states": 1.5,
+    "states_by_article": 1.5,
+    "headline": 1.0,
+    "headline_words": 1.9,
+}
 
 
 def open_stance_model() -> ModelFolder:

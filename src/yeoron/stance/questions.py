@@ -9,12 +9,14 @@ from scipy.sparse import csr_array, diags_array
 
 from yeoron.corpus.names import key
 from yeoron.sentiment.distinct import once_each
+from yeoron.series.scale import STANCE
 from yeoron.stance.grams import gram_rows
 
 CAMPS = ("government", "opposition", "neither")
 VOICES = ("for", "against", "neither")
-ASKED = {"cause": CAMPS, "voice": VOICES, "audience": CAMPS}
-"""Whose cause the target is, which side of it the headline reports, and who comments there."""
+ASKED = {"cause": CAMPS, "voice": VOICES, "audience": CAMPS, "reception": STANCE.labels}
+"""Whose cause the target is, which side of it the headline reports, who comments there, and how
+commenters take a measure of its kind."""
 TRAITS = ("constant", "cause", "partisan", "voice", "hostile")
 """A post's reaction to each trait of a question is learned apart, and the reactions add up."""
 BUCKETS = 16_381
@@ -81,6 +83,7 @@ def question_features(
         "constant": np.ones((questions.height, 1)),
         "cues": cues.to_numpy(),
         "target": gram_rows(questions["target"], BUCKETS),
+        "measure": gram_rows(questions["target"].str.replace(r"(?s).*\s", ""), BUCKETS),
         "target_state": target_states,
         "title": gram_rows(questions["title"], BUCKETS),
         "title_state": title_states,

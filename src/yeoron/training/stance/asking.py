@@ -1,4 +1,4 @@
-"""Learns to tell, from a target and a headline, the cause, the voice and the audience."""
+"""Learns to tell, from a target and a headline, the answers to `ASKED`."""
 
 import numpy as np
 import polars as pl
@@ -10,11 +10,14 @@ from yeoron.stance.regression import fit_weights
 from yeoron.training.stance.trained import FOLDS
 
 # How far each block of features may move each answer, chosen on targets left out in turn.
+_OF_TARGET = {
+    "constant": 1.0, "cues": 0.5, "target": 0.7, "turned_target": 0.5, "measure": 0.4,
+    "target_state": 0.6, "turned_target_state": 0.6, "title": 0.4, "title_state": 0.7,
+    "turned_title_state": 0.7,
+}  # fmt: skip
 SAYS = {
-    "cause": {
-        "constant": 1.0, "cues": 0.5, "target": 0.7, "turned_target": 0.5, "target_state": 0.6,
-        "turned_target_state": 0.6, "title": 0.4, "title_state": 0.7, "turned_title_state": 0.7,
-    },
+    "cause": _OF_TARGET,
+    "reception": _OF_TARGET,
     "voice": {
         "constant": 1.0, "cues": 1.0, "target_state": 0.7, "title": 0.4, "title_state": 0.4,
         "turned_title_state": 0.3,
@@ -29,18 +32,19 @@ def learn_asking(
     """The weights, and each question's chances from weights that never saw its fold.
 
     `answers` has the true chances for each of `ASKED`, or NaN, and how much each one counts.
-    Only the `allowed` questions teach the chances; all teach the weights.
+    Only the `allowed` questions teach, so the others get their chances from the weights.
     """
     weights = {name: np.zeros((block.shape[1], len(ASKED), 3)) for name, block in blocks.items()}
     chances = np.empty((answers.height, len(ASKED), 3))
     for place, asked in enumerate(ASKED):
         says, truth = SAYS[asked], answers[asked].to_numpy()
         features = hstack([blocks[name] * say for name, say in says.items()], "csr")
-        known, counts = ~np.isnan(truth[:, 0]), answers[f"{asked}_counts"].to_numpy()
-        lessons = [known & allowed & (folds != fold) for fold in range(FOLDS)] + [known]
+        known, counts = allowed & ~np.isnan(truth[:, 0]), answers[f"{asked}_counts"].to_numpy()
+        lessons = [known & (folds != fold) for fold in range(FOLDS)] + [known]
         *by_fold, final = (fit_weights(features[r], truth[r], 0, counts[r], 40) for r in lessons)
         for fold, fitted in enumerate(by_fold):
             chances[folds == fold, place] = softmax(features[folds == fold] @ fitted)
+        chances[~allowed, place] = softmax(features[~allowed] @ final)
         ends = np.cumsum([blocks[name].shape[1] for name in says])
         for name, part in zip(says, np.split(final, ends[:-1]), strict=True):
             weights[name][:, place] = part * says[name]

@@ -1,7 +1,7 @@
-"""Learns the words of the government's and the opposition's supporters, with no labels.
+"""Learns the words of the government's and the opposition's supporters.
 
-A few insults give some comments away. The other comments of the same writer, and under the same
-article, lean the same way, and a regression over all of them finds the quieter words.
+A label or a few insults give some comments away. The other comments of the same writer, and under
+the same article, lean the same way, and a regression over all of them finds the quieter words.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.sparse.linalg import lsqr
 
 from yeoron.geometry import unit_rows
 from yeoron.stance.grams import character_grams
+from yeoron.stance.questions import CAMPS
 
 ROUNDS = 2
 PENALTY = 1.5
@@ -23,7 +24,7 @@ def others_leaning(group: str) -> pl.Expr:
 
 
 def learn_camps(
-    stream: pl.DataFrame, seeds: dict[str, str], buckets: int
+    stream: pl.DataFrame, labelled: pl.DataFrame, seeds: dict[str, str], buckets: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """A weight for each n-gram, and each comment's leaning; above 0 is the government's camp."""
     features = vstack(
@@ -31,8 +32,12 @@ def learn_camps(
         format="csr",
     )
     ours, theirs = (stream["text"].str.contains(seeds[c]) for c in ("government", "opposition"))
-    given_away = (ours.cast(pl.Float64) - theirs.cast(pl.Float64)).to_numpy()
-    known, leaning = given_away != 0, given_away
+    insults = ours.cast(pl.Float64) - theirs.cast(pl.Float64)
+    told = labelled.unique("text", keep="first")
+    signs = told["camp"].replace_strict(CAMPS, [1.0, -1.0, 0.0], return_dtype=pl.Float64)
+    given = stream["text"].replace_strict(told["text"], signs, default=None)
+    known = (given.is_not_null() | (insults != 0)).to_numpy()
+    leaning = given_away = given.fill_null(insults).to_numpy()
     for _ in range(ROUNDS):
         context = stream.with_columns(leaning=leaning).select(
             others_leaning("author"), others_leaning("title"), constant=1.0

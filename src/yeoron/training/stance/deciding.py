@@ -12,6 +12,7 @@ STATE_WIDTH = 12
 """The state passes through so few numbers that no topic can be learned by heart."""
 BATCH = 256
 PASSES = 4
+NETWORKS = 3
 
 
 class Decision(nn.Module):
@@ -35,8 +36,20 @@ def with_bias(layer: nn.Linear) -> np.ndarray:
 def learn_decision(
     cues: np.ndarray, states: np.ndarray, answers: np.ndarray, importance: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """The weights of `korean.decide`."""
-    torch.manual_seed(0)
+    """The weights of `korean.decide`: several networks side by side, their logits averaged."""
+    hidden, decisions = zip(
+        *(_learn_one(cues, states, answers, importance, seed) for seed in range(NETWORKS)),
+        strict=True,
+    )
+    by_cue, by_hidden, bias = np.split(np.stack(decisions) / NETWORKS, [cues.shape[1], -1], axis=1)
+    decision = np.vstack([by_cue.sum(axis=0), *by_hidden, bias.sum(axis=0)])
+    return {"hidden": np.hstack(hidden), "decision": decision}
+
+
+def _learn_one(
+    cues: np.ndarray, states: np.ndarray, answers: np.ndarray, importance: np.ndarray, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    torch.manual_seed(seed)
     network = Decision(cues.shape[1], states.shape[1])
     x, s, counts = (torch.tensor(a, dtype=torch.float32) for a in (cues, states, importance))
 
@@ -48,7 +61,7 @@ def learn_decision(
 
     steps = PASSES * len(x) // BATCH
     # One check, after the last step: no checkpoint is chosen.
-    schedule = Schedule(steps, 5e-3, steps, weight_decay=0.3, mixed_precision=False)
+    schedule = Schedule(steps, 5e-3, steps, weight_decay=0.3, seed=seed, mixed_precision=False)
     everything = torch.arange(len(x))
     fit(
         network,
@@ -58,4 +71,4 @@ def learn_decision(
     )
     by_cue, by_state, bias = np.split(with_bias(network.hidden), [cues.shape[1], -1])
     hidden = np.vstack([by_cue, network.narrow.weight.detach().numpy().T @ by_state, bias])
-    return {"hidden": hidden, "decision": with_bias(network.decision)}
+    return hidden, with_bias(network.decision)

@@ -31,7 +31,9 @@ QUIRKS = 6
 BATCH_TOKENS = 4_096
 POST_TOKENS = 80
 HEADLINES_A_STEP = 16
-TOKEN_DROPOUT = 0.12
+HIDDEN_TOKENS = 0.14
+SPLIT_TOKENS = 0.05
+"""How often a merge of the tokenizer is skipped, as misspelling and odd spacing would have it."""
 DEV_EVERY = 400
 
 
@@ -46,12 +48,21 @@ class Student(nn.Module):
         self.articles = nn.Parameter(0.02 * torch.randn(articles, TOPIC_WIDTH))
         self.leanings = nn.Linear(width, 2)
         self.reactions = nn.Linear(width, 2 * (len(TRAITS) + QUIRKS))
+        self.guess = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.LayerNorm(width))
 
-    def states(self, rows: list[list[int]]) -> Tensor:
+    def states(self, rows: list[list[int]]) -> tuple[Tensor, Tensor, Tensor]:
+        """Each text's state; and the states of the tokens hidden from it, with their ids."""
         ids, mask = tensors(rows, self.articles.device).values()
-        kept = torch.rand_like(mask, dtype=torch.float32) >= TOKEN_DROPOUT * self.training
-        kept[:, 0] = True
-        return self.encoder(ids, mask * kept)[1]
+        hidden = torch.rand_like(mask, dtype=torch.float32) < HIDDEN_TOKENS * self.training * mask
+        _, pooled, states = self.encoder(ids.masked_fill(hidden, 0), mask)
+        return pooled, states[hidden], ids[hidden]
+
+    def guessing_loss(self, states: Tensor, ids: Tensor) -> Tensor:
+        vectors = self.encoder.get_parameter("body.model.embeddings.word_embeddings.weight")
+        # A rare token is never the answer, so learning here would push all rare ones to one place,
+        # and a new bill's words are the rare ones.
+        logits = self.guess(states) @ vectors.detach().T
+        return cross_entropy(logits.float(), ids, reduction="sum")
 
     def topics(self, states: Tensor) -> Tensor:
         return normalize(self.topic(states).float(), dim=1)
@@ -67,9 +78,9 @@ class Student(nn.Module):
 class Lessons(nn.Module):
     """Calling it on numbers of comments gives their loss.
 
-    Every comment teaches which article it is under, and how it and its writer's other comments
-    lean. A labelled one also teaches its camp, and its stance on each question: a target under
-    a headline.
+    Every comment teaches its hidden words, which article it is under, and how it and its writer's
+    other comments lean. A labelled one also teaches its camp, and its stance on each question: a
+    target under a headline.
     """
 
     def __init__(
@@ -77,9 +88,14 @@ class Lessons(nn.Module):
     ) -> None:
         super().__init__()
         self.student = student
-        titles, self.article = distinct_texts(stream["title"])
-        self.titles = tokenize(tokenizer, titles)
-        self.posts = [row[:POST_TOKENS] for row in tokenize(tokenizer, stream["text"])]
+        self.article = stream["article"].to_numpy()
+        headlines = stream.unique("article", keep="first", maintain_order=True)
+        self.headlines = headlines["article"].to_numpy()
+        self.titles = tokenize(tokenizer, headlines["title"])
+        self.texts = stream["text"]
+        self.lengths = np.array([len(row[:POST_TOKENS]) for row in tokenize(tokenizer, self.texts)])
+        self.is_dev = stream["digest"].str.to_integer(base=16).to_numpy() % DEV_EVERY == 0
+        self.tokenizer = Tokenizer.from_str(tokenizer.to_str())
         leanings = stream.select("leaning", "writer_leaning").to_numpy()
         self.leanings = leanings / leanings.std(axis=0)
 
@@ -100,17 +116,21 @@ class Lessons(nn.Module):
 
     def forward(self, batch: np.ndarray) -> Tensor:
         student, batch = self.student, np.sort(batch)
-        states = student.states([self.posts[post] for post in batch])
+        self.tokenizer.model.dropout = SPLIT_TOKENS * self.training
+        posts = tokenize(self.tokenizer, self.texts[batch])
+        # A batch is as slow as its longest row, so splitting may lengthen one only a little.
+        states, *hidden = student.states([row[: self.lengths[batch].max() + 2] for row in posts])
         random = np.random.default_rng(batch)
         headlines = random.integers(len(self.titles), size=HEADLINES_A_STEP)
-        both = torch.cat([states, student.states([self.titles[row] for row in headlines])])
+        both = torch.cat([states, student.states([self.titles[row] for row in headlines])[0]])
         topics, articles = student.topics(both), normalize(student.articles, dim=1)
-        under = self._tensor(np.append(self.article[batch], headlines))
+        under = self._tensor(np.append(self.article[batch], self.headlines[headlines]))
         subject = cross_entropy(12 * (topics @ articles.T).float(), under, reduction="sum")
         leaning = (student.leanings(states).float() - self._tensor(self.leanings[batch])).square()
         camps = student.encoder.head(states).float()
         camp = cross_entropy(camps, self._tensor(self.camp[batch]), reduction="sum")
         loss = 0.5 * subject + 0.75 * leaning.sum() + 1.5 * camp
+        loss += 0.15 * student.guessing_loss(*hidden)
         if len(rows := np.flatnonzero(np.isin(self.post, batch))):
             own = np.searchsorted(batch, self.post[rows])
             loss += 2 * self._stance_loss(rows, states[own], topics[own], articles[under[own]])
@@ -120,7 +140,7 @@ class Lessons(nn.Module):
         self, rows: np.ndarray, states: Tensor, topics: Tensor, articles: Tensor
     ) -> Tensor:
         student = self.student
-        targets = student.topics(student.states([self.targets[row] for row in rows]))
+        targets = student.topics(student.states([self.targets[row] for row in rows])[0])
         nearness = torch.stack([(topics * other).sum(1) for other in (targets, articles)], dim=1)
         quirks = 5 * self.quirks[self.question[rows]]  # Each is seldom met, so it takes big steps.
         asked = torch.cat([self._tensor(self.traits[rows]), quirks[:, 2:]], dim=1)
@@ -135,16 +155,19 @@ class Lessons(nn.Module):
         return torch.tensor(values, dtype=kind, device=self.quirks.device)
 
 
-def _teach(
-    lessons: Lessons, passes: float, labelled_passes: float, rate: float, checkpoint: Path
-) -> None:
-    repeats = np.full(len(lessons.posts), passes)
-    repeats[lessons.post] = labelled_passes
-    dev = np.arange(0, len(repeats), DEV_EVERY)
-    repeats[dev] = 0
-    epochs = repeats.max()
-    lengths = np.array([len(row) for row in lessons.posts])
-    plan = plan_batches(lengths, repeats / epochs, epochs, BATCH_TOKENS, seed=len(lessons.post))
+def new_student(articles: int) -> tuple[Student, Tokenizer]:
+    """It starts as the tone encoder."""
+    torch.manual_seed(0)
+    base = shipped_base("korean")
+    encoder = Classifier(Transformer(base.model.base_model), "mean", len(CAMPS))
+    return Student(encoder, articles), base.tokenizer
+
+
+def teach(lessons: Lessons, passes: np.ndarray, rate: float, checkpoint: Path) -> None:
+    """`passes` says how often each comment is read."""
+    passes, dev = passes * ~lessons.is_dev, np.flatnonzero(lessons.is_dev)
+    epochs, seed = passes.max(), len(lessons.post)
+    plan = plan_batches(lessons.lengths, passes / epochs, epochs, BATCH_TOKENS, seed)
     usual_size = sum(map(len, plan)) / len(plan)
     lessons.to(best_device())
     inner = ("student.encoder.body.model.encoder",)
@@ -152,23 +175,8 @@ def _teach(
         lessons,
         lambda step: lessons(plan[step]) / usual_size,
         lambda: sum(lessons(part).item() for part in np.array_split(dev, 8)) / len(dev),
-        Schedule(len(plan), rate, check_every=200),
+        Schedule(len(plan), rate, check_every=300),
         checkpoint,
         optimizer=MuonAndAdamW(lessons, inner, rate, 1.5 * rate, weight_decay=0.05),
     )
     lessons.cpu()
-
-
-def train_encoder(
-    stream: pl.DataFrame, labelled: pl.DataFrame, work: Path
-) -> tuple[Student, Tokenizer]:
-    """Start from the tone encoder, read the stream, and then the labels among the stream."""
-    torch.manual_seed(0)
-    base = shipped_base("korean")
-    encoder = Classifier(Transformer(base.model.base_model), "mean", len(CAMPS))
-    student = Student(encoder, stream["title"].n_unique())
-    unlabelled = Lessons(student, base.tokenizer, stream, labelled.clear())
-    _teach(unlabelled, 1.0, 0.0, 1e-3, work / "korean.stream.checkpoint")
-    lessons = Lessons(student, base.tokenizer, stream, labelled)
-    _teach(lessons, 0.6, 2.0, 8e-4, work / "korean.labels.checkpoint")
-    return student, base.tokenizer

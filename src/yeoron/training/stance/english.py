@@ -12,6 +12,7 @@ from yeoron.stance.cues import linear, standard
 from yeoron.stance.english import BUCKETS, english_cues, states_of
 from yeoron.stance.grams import gram_rows, rarity
 from yeoron.stance.regression import fit_weights
+from yeoron.training.rounding import in_int8
 from yeoron.training.stance import trained
 from yeoron.training.stance.trained import FOLDS, Trained
 
@@ -34,7 +35,7 @@ class WordModels:
         by_gram = np.zeros((BUCKETS, weights.shape[1]), np.float32)
         by_gram[self._used] = weights[: len(self._used)] * self._gram_says[:, None]
         by_state = weights[len(self._used) : -1] * self._state_say
-        grams, steps = trained.in_int8(by_gram)
+        grams, steps = in_int8(by_gram)
         states = np.vstack([by_state, weights[-1] - self._centre @ by_state])
         return {f"{name}.grams": grams, f"{name}.gram_steps": steps, f"{name}.states": states}
 

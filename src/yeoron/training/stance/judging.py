@@ -19,8 +19,11 @@ from yeoron.training.stance.trained import FOLDS, Trained, places_in
 
 SUBJECTS = 60
 LISTED_FOLDS = 2
-SECOND_TARGETS_COUNT = 0.4
-"""People collect posts on their target, so an article's side issue is the rarer case."""
+SECOND_TARGETS_COUNT, COLLECTED_COUNT = 0.2, 3.0
+"""People collect posts on their target, as was done for the singly labelled ones. An article's
+side issue is the rarer case."""
+RECEPTIONS = {"for": [0.5, 0.1, 0.4], "against": [0.07, 0.53, 0.4], "split": [0.27, 0.33, 0.4]}
+"""The stances that a listed target's reception stands for."""
 
 
 def learn_judging(
@@ -50,30 +53,32 @@ def learn_judging(
     lessons = np.where(
         is_listed[:, None], standard(scaling, reader.cues(seen, told_cause).to_numpy()), values
     )
-    importance = examples["place"].replace_strict({2: SECOND_TARGETS_COUNT}, default=1.0).to_numpy()
+    place = pl.col("place")
+    collected = pl.when("real", place.is_null()).then(COLLECTED_COUNT).otherwise(1.0)
+    counts = pl.when(place == 2).then(SECOND_TARGETS_COUNT).otherwise(collected)
+    importance = examples.select(counts).to_series().to_numpy()
 
-    def fit(allowed: np.ndarray | bool) -> dict[str, np.ndarray]:
+    def fit(allowed: np.ndarray) -> dict[str, np.ndarray]:
         own = allowed & (answers >= 0)
         return learn_decision(lessons[own], seen.states[own], answers[own], importance[own])
 
-    logits = decide(fit(is_train), values, seen.states)
+    decision = fit(is_train)
+    logits = decide(decision, values, seen.states)
     for left_out in (is_train & (folds[seen.question] == fold) for fold in range(FOLDS)):
         logits[left_out] = decide(
             fit(is_train & ~left_out), values[left_out], seen.states[left_out]
         )
 
-    place = cues.columns.index("cause")
-    main = examples.select(pl.col("real") & (pl.col("place") == 1)).to_series().fill_null(False)
+    column = cues.columns.index("cause")
+    main = examples.select(pl.col("real") & (place == 1)).to_series().fill_null(False)
     main = main.to_numpy() & is_train
-    evening = even_out(examples.filter(main), logits[main], values[main, place])
-    weights = reader.weights | asking | scaling | fit(True) | listed
-    weights["decision"][place] += evening
-    logits += values[:, [place]] * evening
+    evening = even_out(examples.filter(main), logits[main], values[main, column])
+    weights = reader.weights | asking | scaling | decision | listed
+    weights["decision"][column] += evening
+    logits += values[:, [column]] * evening
     told = trained.with_answers(examples, softmax(logits), values, seen.states)
     # The targets with a `place` set the evening, so only the others can measure the errors.
-    return Trained(
-        weights, told.filter("real", pl.col("place").is_null(), pl.col("split") != "near")
-    )
+    return Trained(weights, told.filter("real", place.is_null(), pl.col("split") != "near"))
 
 
 def even_out(rows: pl.DataFrame, logits: np.ndarray, cause: np.ndarray) -> np.ndarray:
@@ -108,12 +113,16 @@ def known_causes(questions: pl.DataFrame) -> dict[str, np.ndarray]:
 
 def truths(questions: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
     """What `learn_asking` takes."""
-    audiences = (
-        labelled.drop_nulls("camp")
-        .group_by("title")
-        .agg((pl.col("camp") == camp).mean().alias(camp) for camp in CAMPS)
-    )
-    shares = questions.select("title").join(audiences, "title", "left", maintain_order="left")
+
+    def shares(column: str, names: tuple[str, ...], *by: str) -> pl.DataFrame:
+        groups = labelled.drop_nulls(column).group_by(by)
+        found = groups.agg(*((pl.col(column) == n).mean().alias(n) for n in names), pl.len())
+        return questions.select(by).join(found, by, "left", maintain_order="left")
+
+    stances = shares("stance", STANCE.labels, "target", "title")
+    reception = stances.select(STANCE.labels).to_numpy(writable=True)
+    for word, guessed in RECEPTIONS.items():
+        reception[questions["reception"].eq_missing(word).to_numpy()] = guessed
 
     def chances(asked: str) -> np.ndarray:
         places = places_in(questions[asked], ASKED[asked])
@@ -122,8 +131,11 @@ def truths(questions: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
     return questions.select(
         cause=chances("cause"),
         voice=chances("voice"),
-        audience=shares.select(CAMPS).to_numpy(),
+        audience=shares("camp", CAMPS, "title").select(CAMPS).to_numpy(),
+        reception=reception,
         cause_counts=(3 / pl.len().over("target")).clip(0, 1),
         voice_counts=1.0,
         audience_counts=4 / pl.len().over("title"),
+        reception_counts=(4 / pl.len().over("target")).clip(0, 1)
+        * (stances["len"].fill_null(12).clip(0, 20) / 8),
     )

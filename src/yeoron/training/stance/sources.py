@@ -17,8 +17,8 @@ TEST_TOPICS = (
     r"잠수함|핵잠|원잠|핵추진|재판\s?중지|국정안정법|재판\s?재개|새벽\s?(?:배송|택배)|심야\s?배송|"
     r"야간\s?노동"
 )
-# The encoder meets none of these topics either, so the model's errors on them are those on a new
-# bill. The keys are targets of the train split.
+# The model that is measured meets none of these topics either, so its errors on them are those on
+# a new bill. The keys are targets of the train split.
 DEV_TOPICS = {
     "검찰청 폐지": "검찰청",
     "국가보안법 폐지": "국보법|국가보안법",
@@ -67,10 +67,12 @@ class Sources:
     """The folder that holds `labelled/` and `streams/`."""
     own: Path
     """The project's `data/` folder."""
+    holds_out: bool = True
+    """Whether the dev topics are set apart, or are training data like the rest."""
 
     @cached_property
     def causes(self) -> pl.DataFrame:
-        """`target` and whose `cause` it is."""
+        """`target`, whose `cause` it is, and for most how commenters' `reception` would be."""
         table = pl.read_csv(self.own / "ko_stance_targets.csv")
         return table.filter(~pl.col("target").str.contains(TEST_TOPICS))
 
@@ -83,23 +85,28 @@ class Sources:
         """
         public = self.labelled("ko_politics_stance").filter(split="train")
         single = [public.select(_COLUMNS), self._own("ko_news_comments_stances").select(_COLUMNS)]
-        rows = pl.concat(single).join(self.causes, "target", maintain_order="left")
+        causes = self.causes.drop("reception")
+        rows = pl.concat(single).join(causes, "target", maintain_order="left")
         rows = as_read(self._without_tests(pl.concat([rows, self._paired], how="diagonal")))
-        is_dev = pl.col("target").is_in(list(DEV_TOPICS)) & pl.col("place").is_null()
+        is_dev = (
+            pl.col("target").is_in(list(DEV_TOPICS)) & pl.col("place").is_null() & self.holds_out
+        )
         is_near = self.on_dev_topic("title") | self.on_dev_topic("target")
         split = pl.when(is_dev).then(pl.lit("dev")).when(is_near).then(pl.lit("near"))
         return rows.with_columns(split=split.otherwise(pl.lit("train")))
 
     @cached_property
     def stream(self) -> pl.DataFrame:
-        """The comments, labelled or not, under the articles on no dev or test topic."""
-        return as_read(self._without_tests(self._comments)).filter(~self.on_dev_topic("title"))
+        """The comments, labelled or not, on no dev or test topic, and their `article`'s number."""
+        comments = as_read(self._without_tests(self._comments))
+        numbered = comments.with_columns(article=pl.col("title").rank("dense") - 1)
+        return numbered.filter(~self.on_dev_topic("title"))
 
     def on_dev_topic(self, column: str) -> pl.Expr:
         public = self.labelled("ko_politics_stance")
         titles = as_read(public.filter(pl.col("target").is_in(list(DEV_TOPICS))))["title"]
         named = pl.col(column).str.contains("|".join(DEV_TOPICS.values()))
-        return named | pl.col(column).is_in(titles.implode())
+        return (named | pl.col(column).is_in(titles.implode())) & self.holds_out
 
     @cached_property
     def english(self) -> pl.DataFrame:

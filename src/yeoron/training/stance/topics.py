@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.sparse.linalg import svds
 
 from yeoron.stance.topics import topic_grams
+from yeoron.training.rounding import in_int8
 
 WIDTH = 48
 COMMENTS_AN_ARTICLE = 40
@@ -24,6 +25,5 @@ def learn_topics(stream: pl.DataFrame) -> dict[str, np.ndarray]:
     typical = csr_array((surprise[kept], (counts.row[kept], counts.col[kept])), counts.shape)
     _, strengths, axes = svds(typical, WIDTH + 1, v0=np.ones(min(typical.shape)))
     # The strongest axis only says how common an n-gram is.
-    vectors = axes[np.argsort(-strengths)[1:]].T
-    steps = np.abs(vectors).max(axis=1, keepdims=True) / 127 + 1e-12
-    return {"topics": (vectors / steps).round().astype(np.int8), "topic_steps": steps}
+    whole, steps = in_int8(axes[np.argsort(-strengths)[1:]])
+    return {"topics": whole.T, "topic_steps": steps.T}

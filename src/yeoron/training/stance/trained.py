@@ -53,9 +53,3 @@ def with_answers(
 ) -> pl.DataFrame:
     told = pl.DataFrame(probabilities, [f"p_{label}" for label in STANCE.labels], orient="row")
     return rows.hstack(told).with_columns(cues=cues, states=states)
-
-
-def in_int8(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whole numbers, and the size of a step in each column."""
-    steps = np.maximum(np.abs(weights).max(axis=0, keepdims=True), 1e-9) / 127
-    return (weights / steps).round().astype(np.int8), steps
