@@ -15,6 +15,7 @@ from yeoron.sentiment.ngrams import UNUSED, hash_ngrams
 from yeoron.training.batches import plan_batches
 from yeoron.training.classifier import Examples
 from yeoron.training.loop import Schedule, fit
+from yeoron.training.rounding import in_int8
 from yeoron.training.tone.heads import GROUPS
 from yeoron.training.tone.pairs import disagreement
 
@@ -102,11 +103,10 @@ class NgramRegression(nn.Module):
     @torch.no_grad()
     def save(self, path: Path) -> None:
         """Write what `NgramModel` loads."""
-        weights = (self.weights * self.reach) @ self.table.to_columns
-        steps = weights.abs().amax(0) / 127
+        whole, steps = in_int8(((self.weights * self.reach) @ self.table.to_columns).numpy())
         tensors = {
-            "weights": (weights / steps).round().to(torch.int8),
-            "to_logits": steps[:, None] * self.table.to_logits,
+            "weights": torch.from_numpy(whole),
+            "to_logits": torch.from_numpy(steps.T) * self.table.to_logits,
             "bias": self.bias @ self.table.to_logits,
             "spaces": torch.tensor([self.table.spaces]),
         }
