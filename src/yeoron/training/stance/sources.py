@@ -17,8 +17,8 @@ TEST_TOPICS = (
     r"잠수함|핵잠|원잠|핵추진|재판\s?중지|국정안정법|재판\s?재개|새벽\s?(?:배송|택배)|심야\s?배송|"
     r"야간\s?노동"
 )
-# The model that is measured meets none of these topics either, so its errors on them are those on
-# a new bill. The keys are targets of the train split.
+# The model that is measured meets no article on these topics. Other articles' comments still use
+# their words, so they are a little easier than a new bill. The keys are targets of the train split.
 DEV_TOPICS = {
     "검찰청 폐지": "검찰청",
     "국가보안법 폐지": "국보법|국가보안법",
