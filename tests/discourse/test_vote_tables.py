@@ -155,3 +155,15 @@ def test_the_latest_vote_counts_however_its_time_is_written(times):
     table = pl.DataFrame({"voter": "kim", "item": list("aab"), "vote": [-1, 1, 1]})
     votes = read_votes(table.with_columns(timestamp=pl.Series(times)))
     assert cells(votes) == {("kim", "a"): -1, ("kim", "b"): 1}
+
+
+@pytest.mark.parametrize(
+    "times", [("2025. 3. 10 오후 1:00:00", "2025-03-09"), (1741600000000, 1741500000000)]
+)
+def test_the_latest_vote_counts_whichever_file_holds_it(times):
+    new, old = (
+        pl.DataFrame({"voter": "kim", "item": list("ab"), "vote": [vote, -vote], "timestamp": time})
+        for vote, time in zip((-1, 1), times, strict=True)
+    )
+    for files in ([new, old], [old, new]):
+        assert cells(read_votes(files)) == {("kim", "a"): -1, ("kim", "b"): 1}

@@ -134,7 +134,7 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
                 "each run numbers its authors anew, so they cannot be matched across files. Give "
                 "one run with several --target, runs with --keep-authors, or `yeoron score` files."
             )
-    rows = pl.concat(_told_apart(parts), how="vertical_relaxed")
+    rows = _in_order_cast(parts)
     for name in ("person", "item", "value"):
         if rows.height and not rows[name].count():
             raise YeoronError(f"every {name} in it is empty. Export it again.")
@@ -169,6 +169,21 @@ def _joined(parts: list[Rows], kind: Kind | None) -> Votes:
     titles = titles.unique("item", keep="first")
     named = items.to_frame().join(titles, "item", "left", maintain_order="left")
     return Votes(people, named, csr_array(stored, (len(people), len(items))), found)
+
+
+def _in_order_cast(parts: list[Rows]) -> pl.DataFrame:
+    """By time over all the files. If their times cannot be compared, file by file."""
+    tables, moments = _told_apart(parts), [part.moments for part in parts]
+    known = [times for times in moments if times is not None]
+    if len(known) == len(parts) and len({times.dtype for times in known}) == 1:
+        tables, moments = [pl.concat(tables, how="vertical_relaxed")], [pl.concat(known)]
+    elif known:
+        log.warning("The files' times cannot be compared, so a later file's vote counts as later.")
+    ordered = [
+        table if times is None else table.sort(pl.lit(times), maintain_order=True)
+        for table, times in zip(tables, moments, strict=True)
+    ]
+    return pl.concat(ordered, how="vertical_relaxed")
 
 
 def _told_apart(parts: list[Rows]) -> list[pl.DataFrame]:

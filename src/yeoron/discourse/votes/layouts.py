@@ -14,7 +14,7 @@ from yeoron.errors import YeoronError
 @dataclass(frozen=True)
 class Rows:
     table: pl.DataFrame
-    """In the order cast. A value is null where someone was asked and did not vote."""
+    """A value is null where someone was asked and did not vote."""
     value_column: str | None = None
     titles: pl.DataFrame | None = None
     are_posts: bool = False
@@ -23,6 +23,8 @@ class Rows:
     """How many people it has, if they go by their row for want of names."""
     note: str | None = None
     """How the table was understood."""
+    moments: pl.Series | None = None
+    """When each vote was cast: times, or numbers that rise with them."""
 
 
 def rows_of(
@@ -90,13 +92,12 @@ def _long(table: pl.DataFrame, person: str, item: str, value: str | None) -> Row
     titles = None
     if title := find_column(table.drop(person, item), *columns.TITLE):
         titles = rows.select("item", title=table[title].cast(pl.String)).drop_nulls()
-    if time := find_column(table, *columns.TIME):
-        rows = rows.sort(pl.lit(_moments(table[time])), maintain_order=True)
-    return Rows(rows, value, titles, note=note)
+    time = find_column(table, *columns.TIME)
+    return Rows(rows, value, titles, note=note, moments=_moments(table[time]) if time else None)
 
 
-def _moments(times: pl.Series) -> pl.Series:
-    """What to sort by. All null, which keeps the file's order, if days could pass for months."""
+def _moments(times: pl.Series) -> pl.Series | None:
+    """None, which keeps the file's order, if days could pass for months."""
     if not times.dtype.is_temporal():
         numbers = as_cells(times).cast(pl.Float64, strict=False)
         if numbers.count() * 2 > times.count():
@@ -104,7 +105,7 @@ def _moments(times: pl.Series) -> pl.Series:
     try:
         stamps = parse_stamps(times)
     except YeoronError:
-        return times.clear(len(times))
+        return None
     offset = pl.duration(minutes=pl.col("offset").fill_null(0))
     return stamps.select(pl.col("wall") - offset).to_series()
 
