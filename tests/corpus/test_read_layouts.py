@@ -253,3 +253,18 @@ def test_read_table_keeps_every_row_and_texts_of_follows_it(save):
     ]
     assert texts_of(read_table(save(f"{A}\n{B}\n", "posts.txt"))).to_list() == [A, B]
     assert texts_of(pl.DataFrame({"text": [None, None]})).to_list() == [None, None]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["한마디", "찬성입니다", "좋아요", "반대합니다"],
+        ["answer", "Yes", "No", "Not sure"],
+        ["who,did,said", "user,comment,fine", "user,comment,awful", "bot,reply,spam"],
+        ["who,did,seq", "kim,left,1", "user,like,2", "park,joined,3"],
+    ],
+)
+def test_values_that_are_also_column_names_do_not_make_a_header(tmp_path, lines):
+    (tmp_path / "table.csv").write_text("\n".join(lines), encoding="utf-8")
+    table = read_table(tmp_path / "table.csv")
+    assert [",".join(row) for row in [table.columns, *table.cast(pl.String).rows()]] == lines

@@ -129,6 +129,6 @@ _PETITIONS = _names(
     "signaturecount signaturescount openedat"
 )
 _TERMS = _names("axis group term 축 집단 그룹 단어 용어")
-KNOWN_ALONE = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE).union(*DETAILS.values())
-"""Names that make a header even of a row with one cell."""
-KNOWN = KNOWN_ALONE.union(VOTER, _VOTES, _PETITIONS, _TERMS)
+KNOWN_ALONE = frozenset(TEXT + LESSER_TEXT + DATE + _TABLE + DETAILS["title"])
+"""Names that make a header even of a row with one cell. Alone, 좋아요 or No is a post."""
+KNOWN = KNOWN_ALONE.union(*DETAILS.values(), VOTER, _VOTES, _PETITIONS, _TERMS)

@@ -68,6 +68,7 @@ def find_top(head: Sequence[Row]) -> tuple[int, bool]:
     widths = Counter(map(len, rows.values()))
     usual = max(widths, key=lambda width: (widths[width] * width, width))
     known = {at: known_names(cells) for at, cells in rows.items()}
+    known = {at: count if count and not _is_record(head, at) else 0 for at, count in known.items()}
     wide = [at for at, cells in rows.items() if len(cells) * 2 > usual and not _is_note(cells)]
     # A later row of names is a second header, as in files joined end to end.
     runs = (at for at in wide if all(n in wide and _has_date(rows[n]) for n in range(at, at + 3)))
@@ -95,6 +96,25 @@ def known_names(row: Row) -> int:
     usual = names.KNOWN if len(row) > 1 else names.KNOWN_ALONE
     known = len(usual.intersection(map(names.key, short)))
     return known if known and not (_is_note(cells := _filled(row)) or _has_date(cells)) else 0
+
+
+def _is_record(head: Sequence[Row], at: int) -> bool:
+    """Whether a row carries on the table above it, though its values are column names too."""
+    if not 0 < at < len(head) - 1:
+        return False
+    above, own, below = map(_shape, head[at - 1 : at + 2])
+    if above == own == below and True in own.values():
+        return True
+    row = head[at]
+    named = [(column, cell) for column, cell in enumerate(row) if known_names([cell, None])]
+    # A header that comes again, as in joined files, comes whole.
+    others = {cell for other in head if other != row for cell in enumerate(other)}
+    return above.keys() >= own.keys() and sum(cell in others for cell in named) * 2 > len(named)
+
+
+def _shape(row: Row) -> dict[int, bool]:
+    """For each filled column, whether it holds a number or a date."""
+    return {at: _has_values([_clean(cell)]) for at, cell in enumerate(row) if _clean(cell)}
 
 
 def _clean(cell: str | None) -> str:
