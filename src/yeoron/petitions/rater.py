@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from yeoron.petitions.grams import Vocabulary
 from yeoron.petitions.interplay import Kernel
-from yeoron.petitions.nouns import Nouns
 from yeoron.petitions.prior import shipped_weights
 from yeoron.petitions.storing import rebuild
 from yeoron.petitions.table import whole_texts
+from yeoron.petitions.vectors import WordVectors
 
 FILE = "rater.safetensors"
 SCALES = ("reach", "base", "shock", "heat", "breadth", "craft")
@@ -32,7 +32,7 @@ class Rated:
 
 @dataclass(frozen=True)
 class Rater:
-    nouns: Nouns
+    nouns: WordVectors
     words: Vocabulary
     by_gram: np.ndarray
     steps: np.ndarray
@@ -45,7 +45,7 @@ class Rater:
     """Their ratings by regressions kept from them. Its own would flatter a trial on them."""
 
     def rate(self, petitions: pl.DataFrame, grams: csr_array) -> Rated:
-        subjects, kernel = self.nouns.subjects(whole_texts(petitions)), Kernel(self.landmarks)
+        subjects, kernel = self.nouns.points(whole_texts(petitions)), Kernel(self.landmarks)
         blocks = [
             self.words.rows(grams[at : at + _BLOCK]) @ self.by_gram * self.steps
             + kernel.nearness(subjects[at : at + _BLOCK]) @ self.by_landmark
@@ -54,7 +54,7 @@ class Rater:
         ratings, names = np.vstack(blocks), identities(petitions)
         met = np.isin(names, self.learned)
         ratings[met] = self.left_out[np.searchsorted(self.learned, names[met])]
-        return Rated(ratings, subjects, self.nouns.subjects(petitions["title"]))
+        return Rated(ratings, subjects, self.nouns.points(petitions["title"]))
 
 
 def identities(petitions: pl.DataFrame) -> np.ndarray:

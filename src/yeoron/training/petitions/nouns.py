@@ -8,7 +8,7 @@ import polars as pl
 from kiwipiepy import Kiwi
 
 from yeoron.geometry import unit
-from yeoron.petitions.nouns import Nouns, count_nouns
+from yeoron.petitions.vectors import WordVectors, count_words
 from yeoron.training.rounding import in_int8
 
 WIDTH = 128
@@ -20,7 +20,7 @@ _PARSED = 700
 _MOST_WEIGHT = 5
 
 
-def learn_nouns(texts: pl.Series, others: pl.Series) -> Nouns:
+def learn_nouns(texts: pl.Series, others: pl.Series) -> WordVectors:
     """`texts` are whole petitions, which set the weights. `others` only add to the nouns."""
     kiwi = Kiwi(num_workers=1)
     ids: dict[str, int] = {}
@@ -29,23 +29,23 @@ def learn_nouns(texts: pl.Series, others: pl.Series) -> Nouns:
         if morpheme.tag in _TAGS and re.fullmatch("[가-힣]{2,}", morpheme.form):
             ids.setdefault(morpheme.form, morpheme.id)
     nouns, common = sorted(ids, key=len, reverse=True), list(ids)[:_COMMON]
-    is_used = count_nouns(pl.concat([texts, others]), nouns).sum(axis=0) > 0
+    is_used = count_words(pl.concat([texts, others]), nouns).sum(axis=0) > 0
     kept = (is_used | np.isin(nouns, common)) & _mostly_nouns(kiwi, texts, nouns)
     nouns = np.array(nouns)[kept].tolist()
 
-    counts, vectors = count_nouns(texts, nouns), _vectors(kiwi, [ids[noun] for noun in nouns])
+    counts, vectors = count_words(texts, nouns), _vectors(kiwi, [ids[noun] for noun in nouns])
     uses = np.bincount(counts.indices, minlength=len(nouns))
     weights = np.log(len(texts) / (1 + uses)).clip(0, _MOST_WEIGHT)
     counts.data = (1 + np.log(counts.data)) * weights[counts.indices]
     vectors = vectors @ np.linalg.eigh(np.cov(unit(counts @ vectors).T))[1][:, -WIDTH:]
     whole, steps = in_int8(vectors.T)
-    found = Nouns(
+    found = WordVectors(
         np.frombuffer("\n".join(nouns).encode(), np.uint8),
         np.ascontiguousarray(whole.T),
         (weights * steps[0]).astype(np.float32),
         np.zeros(WIDTH, np.float32),
     )
-    return replace(found, centre=unit(found.subjects(texts)).mean(axis=0))
+    return replace(found, centre=unit(found.points(texts)).mean(axis=0))
 
 
 def _mostly_nouns(kiwi: Kiwi, texts: pl.Series, nouns: list[str]) -> np.ndarray:
@@ -55,7 +55,7 @@ def _mostly_nouns(kiwi: Kiwi, texts: pl.Series, nouns: list[str]) -> np.ndarray:
         " ".join(token.form for token in tokens if token.tag in _TAGS)
         for tokens in kiwi.tokenize(openings.to_list())
     ]
-    true, found = (count_nouns(t, nouns).sum(axis=0) for t in (pl.Series(parsed), openings))
+    true, found = (count_words(t, nouns).sum(axis=0) for t in (pl.Series(parsed), openings))
     return (true + 1) / (found + 1) > 0.4
 
 

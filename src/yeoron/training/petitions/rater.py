@@ -11,10 +11,10 @@ from yeoron.petitions.crowd import crowd_of
 from yeoron.petitions.cues import counted_factors, form, shipped_cues
 from yeoron.petitions.grams import Vocabulary, count_grams
 from yeoron.petitions.interplay import Kernel, spread_rows
-from yeoron.petitions.nouns import Nouns
 from yeoron.petitions.rater import SCALES, Rater, identities
 from yeoron.petitions.ridge import ridge
 from yeoron.petitions.table import titles_only, whole_texts
+from yeoron.petitions.vectors import WordVectors
 from yeoron.training.rounding import in_int8
 
 LANDMARKS = 1_024
@@ -27,10 +27,10 @@ PERIODS = 6
 _SAY_OF_SUBJECT = 1.3
 
 
-def learn_rater(rated: pl.DataFrame, nouns: Nouns) -> Rater:
+def learn_rater(rated: pl.DataFrame, nouns: WordVectors) -> Rater:
     """`rated` has petitions in order of day, with their `source` and `SCALES`."""
     texts, source = whole_texts(rated), rated["source"].to_numpy()
-    counts, subjects = count_grams(texts), nouns.subjects(texts)
+    counts, subjects = count_grams(texts), nouns.points(texts)
     words, own = Vocabulary.of(counts, FEWEST_USES), np.flatnonzero(source == "text")
     kernel = Kernel(subjects[own[spread_rows(len(own), LANDMARKS)]])
     # A fit reads these for itself, so the words must get no credit for them.
