@@ -1,5 +1,7 @@
 """Saved models and indexes hold these hashes and names, so no release may change them."""
 
+from dataclasses import replace
+
 import polars as pl
 import pytest
 from petition_makers import made_up
@@ -7,6 +9,7 @@ from safetensors.numpy import load_file
 
 from yeoron import petitions
 from yeoron.petitions.grams import count_grams
+from yeoron.petitions.rater import shipped_rater
 
 
 def test_the_hashes_of_grams_and_words():
@@ -17,17 +20,27 @@ def test_the_hashes_of_grams_and_words():
 def test_the_arrays_and_measures_of_a_model(model_folder):
     saved = load_file(model_folder / "model.safetensors")
     parts = {name.split(".", 1)[1] for name in saved if name.startswith("text.")}
-    assert len(parts) == 34
+    assert len(parts) == 36
     assert {"design.words.buckets", "weights.grams", "ranges.levels", "background.keys"} < parts
     assert saved["text.design.centre"].shape == (50,)
 
 
-def test_a_korean_model_from_before_the_rater_opens_and_answers_alike(later, tmp_path, monkeypatch):
-    monkeypatch.setattr("yeoron.petitions.fitting.shipped_rater", lambda: None)
+@pytest.mark.parametrize(
+    ("rater", "arrays"),
+    [(None, 2 * 29), (replace(shipped_rater(), opening=None), 2 * 34)],
+    ids=["no rater", "no opening rater"],
+)
+def test_a_model_with_fewer_parts_opens_and_answers_alike(
+    later, tmp_path, monkeypatch, rater, arrays
+):
+    monkeypatch.setattr("yeoron.petitions.fitting.shipped_rater", lambda: rater)
+    monkeypatch.setattr("yeoron.petitions.design.Freshness.of", lambda *_: None)
     before = petitions.predict(later, petitions.fit(made_up(90), tmp_path, page=False))
     monkeypatch.undo()
-    assert len(load_file(tmp_path / "model.safetensors")) == 2 * 29
-    assert petitions.predict(later, tmp_path).equals(before)
+    saved = load_file(tmp_path / "model.safetensors")
+    assert sum(name.startswith(("text.", "title.")) for name in saved) == arrays
+    numbered = later.with_columns(id=pl.int_range(pl.len()))
+    assert petitions.predict(numbered, tmp_path).drop("id").equals(before)
 
 
 ROWS = made_up(30, a_day=1)

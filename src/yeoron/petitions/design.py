@@ -10,6 +10,7 @@ from yeoron.geometry import unit
 from yeoron.petitions.crowd import SPAN_OF_MEASURE
 from yeoron.petitions.cues import NAMES
 from yeoron.petitions.evidence import Evidence
+from yeoron.petitions.freshness import Freshness
 from yeoron.petitions.grams import Vocabulary
 from yeoron.petitions.interplay import LANDMARKS, Kernel, profiles_of, spread_rows
 from yeoron.petitions.judgement import Judgement
@@ -62,6 +63,7 @@ class Design:
     landmarks: np.ndarray
     """Some petitions' profiles. Nearness to them lets the measures interact."""
     judgement: Judgement | None = None
+    freshness: Freshness | None = None
 
     @classmethod
     def of(cls, evidence: Evidence, korean: bool) -> "Design":
@@ -99,10 +101,13 @@ class Design:
             np.empty(0),
         )
         rows = spread_rows(len(raw), LANDMARKS)
-        standard = design._standard(raw[rows], design.presence(evidence)[rows])
+        measures, crowd, prior_scores = design._standard(raw, design.presence(evidence))
         kinds = design.kinds.rows(evidence.petitions[rows])
-        judgement = Judgement.of(evidence.rated[rows], standard[1]) if evidence.rated else None
-        return replace(design, landmarks=profiles_of(*standard, kinds), judgement=judgement)
+        judgement = Judgement.of(evidence.rated[rows], crowd[rows]) if evidence.rated else None
+        landmarks = profiles_of(measures[rows], crowd[rows], prior_scores[rows], kinds)
+        design = replace(design, landmarks=landmarks, judgement=judgement)
+        freshness = Freshness.of(evidence.turns, crowd, design._ratings(evidence))
+        return replace(design, freshness=freshness)
 
     def presence(self, evidence: Evidence) -> np.ndarray:
         """How much of a usual crowd each petition has, that day and in each week, from 0 to 1."""
@@ -123,7 +128,9 @@ class Design:
     def _columns(self, evidence: Evidence) -> Columns:
         grams = self.words.rows(evidence.grams), self.title_words.rows(evidence.title_grams)
         raw, kinds = _raw(evidence, grams, self.prior), self.kinds.rows(evidence.petitions)
-        measures, crowd, prior = self._standard(raw, self.presence(evidence))
+        presence, joined = self.presence(evidence), _joined(grams)
+        measures, crowd, prior = self._standard(raw, presence)
+        subjects = self.subjects.places(joined)
         interplay = Kernel(self.landmarks).columns(profiles_of(measures, crowd, prior, kinds))
         meaning = unit(evidence.meaning - self.mean_meaning)
         named = np.isin(evidence.measures.columns, NAMES)
@@ -145,13 +152,17 @@ class Design:
         if self.judgement and evidence.rated:
             blocks["wording"].append(self.judgement.wording(evidence.rated))
             blocks["interplay"].append(self.judgement.interplay(evidence.rated, crowd))
+        if self.freshness:
+            turn = self.freshness.standard(evidence.turns) * presence[:, :1]
+            alone, mixed = self.freshness.columns(turn, crowd, self._ratings(evidence), subjects)
+            blocks["crowd"].append(alone)
+            blocks["interplay"] += mixed
         widths = [sum(part.shape[1] for part in blocks.get(reason, [])) for reason in REASONS]
-        joined = _joined(grams)
         return Columns(
             joined,
             np.hstack([part for parts in blocks.values() for part in parts], dtype=np.float32),
             np.repeat(range(len(REASONS)), widths),
-            self.subjects.places(joined),
+            subjects,
             petitions["date"].to_physical().cast(pl.Float64).to_numpy(),
         )
 
@@ -161,6 +172,11 @@ class Design:
         trust = dense_weights[:size] * _PRIOR / self.spread[len(self.spread) - size :]
         priors = np.split(self.prior, [len(self.words.buckets)])
         return [prior @ part for prior, part in zip(priors, np.split(trust, 2), strict=True)]
+
+    def _ratings(self, evidence: Evidence) -> np.ndarray:
+        if self.judgement and evidence.rated:
+            return self.judgement.standard(evidence.rated)
+        return np.empty((evidence.petitions.height, 0))
 
     def _standard(
         self, raw: np.ndarray, presence: np.ndarray

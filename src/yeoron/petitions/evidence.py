@@ -12,6 +12,7 @@ from yeoron.petitions.cues import counted_factors, form
 from yeoron.petitions.grams import BUCKETS, count_grams
 from yeoron.petitions.rater import Rated, Rater
 from yeoron.petitions.table import whole_texts
+from yeoron.petitions.turns import turns_of
 
 _KEPT = 1_000
 _BLOCK = 4_000
@@ -26,6 +27,7 @@ class Background:
     bounds: np.ndarray
     buckets: np.ndarray
     counts: np.ndarray
+    serials: np.ndarray | None
 
     def grams(self) -> csr_array:
         entries = (self.counts.astype(np.float32), self.buckets, self.bounds)
@@ -39,6 +41,7 @@ class Evidence:
     title_grams: csr_array
     measures: pl.DataFrame
     crowd: Crowd
+    turns: np.ndarray
     meaning: np.ndarray
     """The titles' encoder states."""
     rated: Rated | None
@@ -59,6 +62,7 @@ class Evidence:
             grams.indptr,
             grams.indices,
             grams.data.clip(max=255).astype(np.uint8),
+            latest["serial"].to_numpy() if latest["serial"].count() else None,
         )
 
 
@@ -72,23 +76,28 @@ def evidence_of(
     """`petitions` are as `in_order` leaves them."""
     grams = count_grams(whole_texts(petitions))
     measures = counted_factors(petitions, cues).hstack(form(petitions))
-    crowd = _crowd(petitions, grams, background)
+    crowd, turns = _company(petitions, grams, background)
     title_grams = count_grams(petitions["title"])
     rated = rater.rate(petitions, grams) if rater else None
-    return Evidence(petitions, grams, title_grams, measures, crowd, meaning, rated)
+    return Evidence(petitions, grams, title_grams, measures, crowd, turns, meaning, rated)
 
 
-def _crowd(petitions: pl.DataFrame, grams: csr_array, background: Background | None) -> Crowd:
-    whole = Crowd.unknown(petitions.height)
-    known = petitions.select("key", day=pl.col("date").to_physical()).with_row_index("row")
+def _company(
+    petitions: pl.DataFrame, grams: csr_array, background: Background | None
+) -> tuple[Crowd, np.ndarray]:
+    """Each petition's crowd and turn, among the table's and the background's petitions."""
+    whole, turns = Crowd.unknown(petitions.height), np.full((petitions.height, 2), np.nan)
+    known = petitions.select("key", "serial", day=pl.col("date").to_physical())
     if background is not None:
-        stored = pl.DataFrame({"key": background.keys, "day": background.days})
-        known = pl.concat([known, stored.with_row_index("row", petitions.height)])
+        stored = {"key": background.keys, "serial": background.serials, "day": background.days}
+        known = pl.concat([known, pl.DataFrame(stored, known.schema)])
         grams = vstack([grams, background.grams()], format="csr")
-    known = known.drop_nulls("day").unique("key", keep="first").sort("day", "key")
-    rows = known["row"].to_numpy()
+    known = known.with_row_index("row").drop_nulls("day")
+    known = known.unique("key", keep="first").sort("day", "key")
+    rows, days = known["row"].to_numpy(), known["day"].to_numpy()
     if len(ours := np.flatnonzero(rows < petitions.height)):
-        crowd = crowd_of(grams[rows], known["day"].to_numpy(), ours[0])
+        crowd = crowd_of(grams[rows], days, ours[0])
         for name, values in vars(crowd).items():
             getattr(whole, name)[rows[ours]] = values[ours - ours[0]]
-    return whole
+        turns[rows[ours]] = turns_of(known["serial"].to_numpy(), days)[ours]
+    return whole, turns

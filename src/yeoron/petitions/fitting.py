@@ -17,6 +17,7 @@ from yeoron.petitions.rater import shipped_rater
 from yeoron.petitions.scorer import Scorer
 from yeoron.petitions.summary import wording
 from yeoron.petitions.table import PetitionTable, Reading, in_order, open_petitions, titles_only
+from yeoron.petitions.turns import numbered_in_hindsight
 from yeoron.progress import log
 from yeoron.sentiment.model import open_tone_model
 
@@ -52,6 +53,9 @@ def fit(
     if open_days is None:
         open_days = _OPEN_DAYS.get(platform or "", 30)
     closed, left_out = _closed(table, open_days)
+    if numbered_in_hindsight(closed):
+        log.info(f"{table.name}: the petitions' numbers follow their signatures, so are not read.")
+        closed = closed.with_columns(serial=pl.lit(None, pl.Float64))
     korean, cues = mostly_korean(closed["title"]), shipped_cues()
     encoder = TitleEncoder(open_tone_model(), "korean" if korean else "english")
     meaning, rater = encoder.meaning(closed["title"]), shipped_rater() if korean else None

@@ -37,7 +37,7 @@ class Judgement:
     def wording(self, rated: Rated) -> np.ndarray:
         return np.hstack(
             [
-                _RATING * self._standard(rated),
+                _RATING * self.standard(rated),
                 _SUBJECT * Kernel(self.subjects).columns(rated.subjects),
                 _TITLE_SUBJECT * Kernel(self.title_subjects).columns(rated.title_subjects),
             ]
@@ -46,8 +46,8 @@ class Judgement:
     def interplay(self, rated: Rated, crowd: np.ndarray) -> np.ndarray:
         return _INTERPLAY * Kernel(self.profiles).columns(self._profiles(rated, crowd))
 
-    def _standard(self, rated: Rated) -> np.ndarray:
+    def standard(self, rated: Rated) -> np.ndarray:
         return ((rated.ratings - self.centre) / self.spread).clip(-4, 4)
 
     def _profiles(self, rated: Rated, crowd: np.ndarray) -> np.ndarray:
-        return np.hstack([self._standard(rated) / 6.5, crowd / 7], dtype=np.float32)
+        return np.hstack([self.standard(rated) / 6.5, crowd / 7], dtype=np.float32)

@@ -9,12 +9,13 @@ from scipy.sparse import csr_array
 
 from yeoron.petitions.grams import Vocabulary
 from yeoron.petitions.interplay import Kernel
+from yeoron.petitions.openings import OpeningRater
 from yeoron.petitions.prior import shipped_weights
 from yeoron.petitions.storing import rebuild
 from yeoron.petitions.table import whole_texts
 from yeoron.petitions.vectors import WordVectors
 
-FILE = "rater.safetensors"
+FILE, OPENING_FILE = "rater.safetensors", "opening.safetensors"
 SCALES = ("reach", "base", "shock", "heat", "breadth", "craft")
 _BLOCK = 4_000
 
@@ -43,18 +44,23 @@ class Rater:
     """The `identities` of the petitions that it learned from, in rising order."""
     left_out: np.ndarray
     """Their ratings by regressions kept from them. Its own would flatter a trial on them."""
+    opening: OpeningRater | None
 
     def rate(self, petitions: pl.DataFrame, grams: csr_array) -> Rated:
-        subjects, kernel = self.nouns.points(whole_texts(petitions)), Kernel(self.landmarks)
-        blocks = [
-            self.words.rows(grams[at : at + _BLOCK]) @ self.by_gram * self.steps
-            + kernel.nearness(subjects[at : at + _BLOCK]) @ self.by_landmark
-            for at in range(0, len(subjects), _BLOCK)
-        ]
-        ratings, names = np.vstack(blocks), identities(petitions)
+        subjects, names = self.nouns.points(whole_texts(petitions)), identities(petitions)
+        blocks = (slice(at, at + _BLOCK) for at in range(0, len(subjects), _BLOCK))
+        ratings = np.vstack([self._ratings(petitions[b], grams[b], subjects[b]) for b in blocks])
+        left_out = np.hstack([rater.left_out for rater in (self, self.opening) if rater])
         met = np.isin(names, self.learned)
-        ratings[met] = self.left_out[np.searchsorted(self.learned, names[met])]
+        ratings[met] = left_out[np.searchsorted(self.learned, names[met])]
         return Rated(ratings, subjects, self.nouns.points(petitions["title"]))
+
+    def _ratings(
+        self, petitions: pl.DataFrame, grams: csr_array, subjects: np.ndarray
+    ) -> np.ndarray:
+        ratings = self.words.rows(grams) @ self.by_gram * self.steps
+        ratings += Kernel(self.landmarks).nearness(subjects) @ self.by_landmark
+        return np.hstack([ratings, self.opening.rate(petitions)]) if self.opening else ratings
 
 
 def identities(petitions: pl.DataFrame) -> np.ndarray:
@@ -63,4 +69,5 @@ def identities(petitions: pl.DataFrame) -> np.ndarray:
 
 
 def shipped_rater() -> Rater:
-    return rebuild(Rater, "rater", load_file(shipped_weights() / FILE))
+    folder = shipped_weights()
+    return rebuild(Rater, "rater", load_file(folder / FILE) | load_file(folder / OPENING_FILE))

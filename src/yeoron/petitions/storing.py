@@ -18,7 +18,7 @@ def flatten(value: Any, name: str) -> dict[str, Any]:
 
 def rebuild(kind: Any, name: str, leaves: dict[str, Any]) -> Any:
     if type(None) in get_args(kind):
-        is_there = any(key.startswith(f"{name}.") for key in leaves)
+        is_there = any(f"{key}.".startswith(f"{name}.") for key in leaves)
         return rebuild(get_args(kind)[0], name, leaves) if is_there else None
     if not (isinstance(kind, type) and is_dataclass(kind)):
         return leaves[name]

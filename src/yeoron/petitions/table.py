@@ -66,7 +66,9 @@ class PetitionTable:
         )
         whole = rows.select(pl.concat_str(pl.all(), separator="\n", ignore_nulls=True)).to_series()
         keys = [int.from_bytes(blake2b(row.encode(), digest_size=7).digest()) for row in whole]
-        return rows.with_columns(self._categories(), key=pl.Series(keys, dtype=pl.Int64))
+        return rows.with_columns(
+            self._categories(), self._serials(), key=pl.Series(keys, dtype=pl.Int64)
+        )
 
     def cells(self, role: str) -> pl.Series:
         if (column := self.columns.get(role)) is None:
@@ -133,6 +135,12 @@ class PetitionTable:
                 f"Name it with --{roles[-1]}-column."
             )
 
+    def _serials(self) -> pl.Series:
+        """The platform's number for each. One in its link is surer than a column's."""
+        linked = self.cells("url").str.extract(r"/petitions/(\d+)").cast(pl.Int64, strict=False)
+        numbers = linked if linked.count() else parse_counts(self.cells("id").str.strip_chars(" #"))
+        return numbers.cast(pl.Float64).alias("serial")
+
     def _categories(self) -> pl.Series:
         cells = self.cells("category")
         named = cells.str.extract(r'"name": ?"([^"]+)"')  # The UK lists departments as JSON.
@@ -167,7 +175,9 @@ def open_petitions(source: Any, **reading: Unpack[Reading]) -> PetitionTable:
 def in_order(petitions: pl.DataFrame) -> pl.DataFrame:
     """Each readable petition once, by day, in an order that does not depend on the file's."""
     readable = petitions.filter(pl.col("title").is_not_null())
-    return readable.sort("date", "key", "category").unique("key", keep="last", maintain_order=True)
+    return readable.sort("date", "key", "category", "serial").unique(
+        "key", keep="last", maintain_order=True
+    )
 
 
 def titles_only(petitions: pl.DataFrame) -> pl.DataFrame:

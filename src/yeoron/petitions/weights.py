@@ -11,7 +11,8 @@ from yeoron.petitions.neighbours import Precedents, company_parts
 from yeoron.petitions.ranges import periods, standings
 from yeoron.petitions.ridge import ridge
 
-_PENALTY = 4.0
+_PENALTIES = {1_000: 4.0, 5_000: 7.0}
+"""By the number of petitions. More of them bring more columns of rare grams."""
 _PEERS = 130
 """A petition is learned against so few in a row that a busy week's words get no credit for it."""
 
@@ -28,7 +29,8 @@ class Weights:
     @classmethod
     def of(cls, columns: Columns, signatures: np.ndarray) -> "Weights":
         target = _target(signatures)
-        grams, dense = ridge(columns.grams, columns.dense, target, _PENALTY)
+        penalty = float(np.interp(len(target), list(_PENALTIES), list(_PENALTIES.values())))
+        grams, dense = ridge(columns.grams, columns.dense, target, penalty)
         by_reason = _by_reason(columns, dense)
         usual = _linear_parts(columns, grams, by_reason).mean(axis=0)
         return cls(grams, by_reason, usual, Precedents.of(columns.places, target))
@@ -46,7 +48,7 @@ def _target(signatures: np.ndarray) -> np.ndarray:
     """Ranks order the many best. Logarithms, and a soft step near the top, find the few."""
     standing = standings(signatures, _PEERS)
     logs = np.concatenate([_standard(p) for p in periods(np.log1p(signatures), _PEERS)])
-    return 0.4 * standing + 0.4 * logs + 0.2 * _standard(expit(3 * (standing - 1)))
+    return 0.25 * standing + 0.25 * logs + 0.5 * _standard(expit(3 * (standing - 1)))
 
 
 def _standard(values: np.ndarray) -> np.ndarray:

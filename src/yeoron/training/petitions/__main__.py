@@ -1,6 +1,7 @@
 """Rebuilds the shipped weights: `python -m yeoron.training.petitions PUBLIC_DATA data`."""
 
 import shutil
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from safetensors.numpy import save
 
 from yeoron.model_folder import CARD, SHIPPED, saving_model
 from yeoron.petitions import prior, rater
+from yeoron.petitions.openings import openings
 from yeoron.petitions.storing import flatten
 from yeoron.petitions.table import open_petitions, whole_texts
 from yeoron.training.petitions.nouns import learn_nouns
+from yeoron.training.petitions.pieces import learn_pieces
 from yeoron.training.petitions.prior import learn_prior
 from yeoron.training.petitions.rater import learn_rater
 
@@ -39,9 +42,11 @@ def rated_petitions(public: Path, own: Path) -> pl.DataFrame:
 def main(public: Path, own: Path, output: Path = SHIPPED / "petitions") -> None:
     rated, is_whole = rated_petitions(public, own), pl.col("source") == "text"
     nouns = learn_nouns(whole_texts(rated.filter(is_whole)), whole_texts(rated.filter(~is_whole)))
+    learned = learn_rater(rated, nouns, learn_pieces(openings(rated.filter(is_whole))))
     files = {
         prior.FILE: learn_prior(real(public, "ko_titles")),
-        rater.FILE: flatten(learn_rater(rated, nouns), "rater"),
+        rater.FILE: flatten(replace(learned, opening=None), "rater"),
+        rater.OPENING_FILE: flatten(learned.opening, "rater.opening"),
     }
     with saving_model(output, prior.KIND, {}) as folder:
         for name, arrays in files.items():

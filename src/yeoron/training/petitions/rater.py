@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from scipy.linalg import solve
 from scipy.sparse import diags_array
 
 from yeoron.petitions.crowd import crowd_of
 from yeoron.petitions.cues import counted_factors, form, shipped_cues
 from yeoron.petitions.grams import Vocabulary, count_grams
 from yeoron.petitions.interplay import Kernel, spread_rows
+from yeoron.petitions.openings import OpeningRater, openings
 from yeoron.petitions.rater import SCALES, Rater, identities
 from yeoron.petitions.ridge import ridge
 from yeoron.petitions.table import titles_only, whole_texts
@@ -24,10 +26,11 @@ COUNTS = {"text": 1.0, "title": 0.5}
 REGRESSIONS = [(["text", "title"], 3.0), (["title"], 2.0)]
 """The sources and penalty of each. The second is free of the events of early 2020."""
 PERIODS = 6
+OPENING_LANDMARKS, OPENING_PENALTY = 2_048, 0.5
 _SAY_OF_SUBJECT = 1.3
 
 
-def learn_rater(rated: pl.DataFrame, nouns: WordVectors) -> Rater:
+def learn_rater(rated: pl.DataFrame, nouns: WordVectors, pieces: WordVectors) -> Rater:
     """`rated` has petitions in order of day, with their `source` and `SCALES`."""
     texts, source = whole_texts(rated), rated["source"].to_numpy()
     counts, subjects = count_grams(texts), nouns.points(texts)
@@ -45,7 +48,9 @@ def learn_rater(rated: pl.DataFrame, nouns: WordVectors) -> Rater:
     dense, grams = dense * say[:, None], diags_array(say) @ words.rows(counts)
     ratings = say[:, None] * rated.select(SCALES).to_numpy()
 
-    def fit(allowed: np.ndarray | bool) -> Rater:
+    fit_opening = _opening_fitter(rated[own], pieces, known[own])
+
+    def fit(allowed: np.ndarray) -> Rater:
         fits = [
             ridge(grams[rows], dense[rows], scale[rows], penalty)
             for sources, penalty in REGRESSIONS
@@ -56,17 +61,36 @@ def learn_rater(rated: pl.DataFrame, nouns: WordVectors) -> Rater:
         by_landmark = _SAY_OF_SUBJECT * kernel.whitening @ by_column[: len(kernel.landmarks)]
         whole, steps = in_int8(by_gram)
         nobody = np.empty(0, np.int64), np.empty((0, len(fits)))
-        return Rater(nouns, words, whole, steps, kernel.landmarks, by_landmark, *nobody)
+        opening = fit_opening(allowed[own])
+        return Rater(nouns, words, whole, steps, kernel.landmarks, by_landmark, *nobody, opening)
 
     return _with_left_out(fit, rated)
 
 
-def _with_left_out(fit: Callable[[np.ndarray | bool], Rater], rated: pl.DataFrame) -> Rater:
+def _opening_fitter(
+    rated: pl.DataFrame, pieces: WordVectors, known: np.ndarray
+) -> Callable[[np.ndarray], OpeningRater]:
+    points, ratings = pieces.points(openings(rated)), rated.select(SCALES).to_numpy()
+    landmarks = points[spread_rows(len(points), OPENING_LANDMARKS)].astype(np.float16)
+    kernel = Kernel(landmarks.astype(np.float32))
+    columns = np.hstack([kernel.columns(points), known, np.full((len(points), 1), 3)])
+
+    def fit(allowed: np.ndarray) -> OpeningRater:
+        rows = columns[allowed]
+        products = rows.T @ rows + OPENING_PENALTY * np.eye(rows.shape[1])
+        weights = solve(products, rows.T @ ratings[allowed], assume_a="pos")
+        by_landmark = (kernel.whitening @ weights[: len(landmarks)]).astype(np.float32)
+        return OpeningRater(pieces, landmarks, by_landmark, np.empty((0, len(SCALES))))
+
+    return fit
+
+
+def _with_left_out(fit: Callable[[np.ndarray], Rater], rated: pl.DataFrame) -> Rater:
     """Whole periods are left out in turn, since petitions on one event give each other away."""
     rated = rated.with_columns(period=(pl.int_range(pl.len()) * PERIODS // pl.len()).over("source"))
     views = pl.concat([rated, titles_only(rated.drop_nulls("text"))], how="vertical_relaxed")
     names, first = np.unique(identities(views), return_index=True)
-    views, rater = views[first], fit(True)
+    views, rater = views[first], fit(np.ones(rated.height, bool))
     grams = count_grams(whole_texts(views))
     usual = rater.rate(views, grams).ratings
     left_out = np.empty(usual.shape, np.float16)
@@ -74,7 +98,9 @@ def _with_left_out(fit: Callable[[np.ndarray | bool], Rater], rated: pl.DataFram
         found = fit((rated["period"] != period).to_numpy()).rate(views, grams).ratings
         own = (views["period"] == period).to_numpy()
         left_out[own] = found[own] + (usual - found)[~own].mean(axis=0)
-    return replace(rater, learned=names, left_out=left_out)
+    left_out, of_opening = np.split(left_out, [-len(SCALES)], axis=1)
+    opening = rater.opening and replace(rater.opening, left_out=of_opening)
+    return replace(rater, learned=names, left_out=left_out, opening=opening)
 
 
 def _standard(values: np.ndarray) -> np.ndarray:
