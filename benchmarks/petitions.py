@@ -23,7 +23,7 @@ from sklearn.metrics import roc_auc_score
 from yeoron import petitions
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "petitions"
-KNOWN = ["title", "text", "date", "category"]
+KNOWN = ["id", "title", "text", "date", "category"]
 
 
 def timed(job, *arguments, **options):
@@ -82,10 +82,13 @@ def popularity(_):
         print(f"    {threshold:,} signatures: {chance.sum():.0f} expected, {passed.sum()} reached")
         for fifth in np.array_split(np.argsort(chance), 5):
             print(f"      chance {chance[fifth].mean():.1%}, reached {passed[fifth].mean():.1%}")
+        judge("  without their numbers", petitions.predict(test.drop("id"), model))
         judge("  as drafts, without a day", petitions.predict(test.drop("date"), model))
         judge("  from titles alone", petitions.predict(test.drop("text"), model))
         plain = petitions.fit(train.drop("category"), **options)
         judge("  without categories", petitions.predict(test, plain))
+        unnumbered = petitions.fit(train.drop("id"), **options)
+        judge("  fitted without numbers too", petitions.predict(test.drop("id"), unnumbered))
         final = petitions.fit(train.filter(pl.col("date") < day - timedelta(open_days)), **options)
         judge("  from those closed by then", petitions.predict(test, final))
 
@@ -134,11 +137,12 @@ def growth(largest):
         first, second = (real.sample(rows, with_replacement=True, seed=seed) for seed in (0, 1))
         table = first.with_columns(
             text=first["text"].str.head(300) + " " + second["text"].str.tail(300),
+            id=pl.int_range(rows),
             date=pl.date(2000, 1, 1) + pl.duration(days=pl.int_range(rows) // 35),
         )
         with tempfile.TemporaryDirectory() as folder:
             model, fitting = timed(petitions.fit, table, Path(folder) / "model", page=False)
-        later = table.with_columns(pl.col("date") + timedelta(rows // 35 + 1))
+        later = table.with_columns(pl.col("id") + rows, pl.col("date") + timedelta(rows // 35 + 1))
         predicting = timed(petitions.predict, later, model)[1]
         index, indexing = timed(petitions.index, table)
         query = np.median([timed(petitions.similar, index, row=row)[1] for row in range(1, 10)])

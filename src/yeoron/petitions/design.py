@@ -140,13 +140,15 @@ class Design:
         categories = petitions["category"].replace_strict(
             places, default=None, return_dtype=pl.Int32
         )
+        category = _choices(categories, self.category_shares)
+        weekday = _choices(weekdays, self.weekday_shares)
         blocks = {
             "wording": [prior * _PRIOR, meaning * self.meaning_scale, kinds * _KINDS],
             "crowd": [crowd * _CROWD],
             "style": [measures[:, ~named] * _MEASURE],
             "names": [measures[:, named] * _MEASURE],
-            "category": [_choices(categories, self.category_shares) * _CATEGORY],
-            "weekday": [_choices(weekdays, self.weekday_shares) * _WEEKDAY],
+            "category": [category * _CATEGORY],
+            "weekday": [weekday * _WEEKDAY],
             "interplay": [interplay * _INTERPLAY],
         }
         if self.judgement and evidence.rated:
@@ -154,7 +156,8 @@ class Design:
             blocks["interplay"].append(self.judgement.interplay(evidence.rated, crowd))
         if self.freshness:
             turn = self.freshness.standard(evidence.turns) * presence[:, :1]
-            alone, mixed = self.freshness.columns(turn, crowd, self._ratings(evidence), subjects)
+            ratings, choices = self._ratings(evidence), np.hstack([category, weekday])
+            alone, mixed = self.freshness.columns(turn, crowd, ratings, subjects, choices)
             blocks["crowd"].append(alone)
             blocks["interplay"] += mixed
         widths = [sum(part.shape[1] for part in blocks.get(reason, [])) for reason in REASONS]

@@ -7,7 +7,8 @@ import numpy as np
 from yeoron.petitions.interplay import LANDMARKS, Kernel, spread_rows
 
 # How far each kind of column may move a score, beside the whole text's grams at 1.
-_TURN, _INTERPLAY, _SUBJECT_BY_ECHO, _SUBJECT_BY_TURN = 0.2, 1.1, 0.35, 0.18
+_TURN, _INTERPLAY, _SUBJECT_BY_ECHO = 0.2, 1.1, 0.35
+_SUBJECT_BY_TURN, _RATING_BY_TURN, _CHOICE_BY_TURN = 0.18, 0.07, 0.12
 _ECHO = 1
 """Among a crowd's measures, the likeness to the nearest five of the day."""
 _FEWEST_FOR_INTERPLAY = 2_000
@@ -39,15 +40,25 @@ class Freshness:
         return np.nan_to_num((_measures(turns) - self.centre) / self.spread).clip(-4, 4)
 
     def columns(
-        self, turn: np.ndarray, crowd: np.ndarray, ratings: np.ndarray, places: np.ndarray
+        self,
+        turn: np.ndarray,
+        crowd: np.ndarray,
+        ratings: np.ndarray,
+        places: np.ndarray,
+        choices: np.ndarray,
     ) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Those of the standardised turn alone, and those of its interplay."""
+        """Those of the standardised turn alone, and those of its interplay.
+
+        `places` are among the subjects, and `choices` are of category and weekday.
+        """
         if self.profiles is None:
             return _TURN * turn, []
         return _TURN * turn, [
             _INTERPLAY * Kernel(self.profiles).columns(_profiles(turn, crowd, ratings)),
             _SUBJECT_BY_ECHO * places * crowd[:, [_ECHO]],
             _SUBJECT_BY_TURN * places * turn[:, :1],
+            _RATING_BY_TURN * ratings * turn[:, :1],
+            _CHOICE_BY_TURN * choices * turn[:, :1],
         ]
 
 
