@@ -150,7 +150,7 @@ def test_the_blue_house_petitions_of_summer_2020(shared):
     found = petitions.predict(table.filter(~earlier), model)
     top = found["signatures"] >= found["signatures"].quantile(0.9)
     assert spearmanr(found["q50"], found["signatures"])[0] >= 0.52
-    assert roc_auc_score(top, found["q50"]) >= 0.75
+    assert roc_auc_score(top, found["q50"]) >= 0.76
     assert 0.75 <= held(found) <= 0.85
     # The rater has learned these very petitions, which must not flatter the model's own trial.
     assert model.record["spearman"] < 0.58
