@@ -82,10 +82,11 @@ def test_the_reasons_multiply_to_the_estimate_and_name_the_words(model, later):
     assert parking["words_down"].str.contains("^(주차|요금)").all()
 
 
-def test_a_long_table_is_estimated_in_slices_that_change_nothing(model, later, monkeypatch):
+def test_a_long_table_is_estimated_in_slices_that_change_nothing(model, monkeypatch):
+    later = made_up(900, seed=1, start=date(2021, 5, 15), a_day=7)
     rows = later.with_columns(date=pl.when(pl.int_range(pl.len()) % 4 > 0).then("date"))
     whole = petitions.predict(rows, model)
-    monkeypatch.setattr(predicting, "_SLICE", 70)
+    monkeypatch.setattr(predicting, "_SLICE", 170)
     sliced = petitions.predict(rows, model)
     np.testing.assert_allclose(sliced[QUANTILES], whole[QUANTILES], atol=1)
 

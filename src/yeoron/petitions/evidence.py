@@ -72,18 +72,20 @@ def evidence_of(
     meaning: np.ndarray,
     rater: Rater | None,
     background: Background | None = None,
+    lead: int = 0,
 ) -> Evidence:
-    """`petitions` are as `in_order` leaves them."""
+    """`petitions` are as `in_order` leaves them. The first `lead` are only the others' crowd."""
     grams = count_grams(whole_texts(petitions))
+    crowd, turns = _company(petitions, grams, background, lead)
+    petitions, grams, crowd, turns = petitions[lead:], grams[lead:], crowd[lead:], turns[lead:]
     measures = counted_factors(petitions, cues).hstack(form(petitions))
-    crowd, turns = _company(petitions, grams, background)
     title_grams = count_grams(petitions["title"])
     rated = rater.rate(petitions, grams) if rater else None
     return Evidence(petitions, grams, title_grams, measures, crowd, turns, meaning, rated)
 
 
 def _company(
-    petitions: pl.DataFrame, grams: csr_array, background: Background | None
+    petitions: pl.DataFrame, grams: csr_array, background: Background | None, lead: int
 ) -> tuple[Crowd, np.ndarray]:
     """Each petition's crowd and turn, among the table's and the background's petitions."""
     whole, turns = Crowd.unknown(petitions.height), np.full((petitions.height, 2), np.nan)
@@ -95,7 +97,7 @@ def _company(
     known = known.with_row_index("row").drop_nulls("day")
     known = known.unique("key", keep="first").sort("day", "key")
     rows, days = known["row"].to_numpy(), known["day"].to_numpy()
-    if len(ours := np.flatnonzero(rows < petitions.height)):
+    if len(ours := np.flatnonzero((rows >= lead) & (rows < petitions.height))):
         crowd = crowd_of(grams[rows], days, ours[0])
         for name, values in vars(crowd).items():
             getattr(whole, name)[rows[ours]] = values[ours - ours[0]]

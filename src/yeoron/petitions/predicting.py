@@ -9,6 +9,7 @@ import polars as pl
 
 from yeoron.corpus.language import is_korean, mostly_korean
 from yeoron.errors import YeoronError
+from yeoron.petitions.crowd import MOST_EARLIER
 from yeoron.petitions.design import REASONS
 from yeoron.petitions.evidence import evidence_of
 from yeoron.petitions.model import PetitionModel, load_model
@@ -90,11 +91,15 @@ def _estimates(model: PetitionModel, rows: pl.DataFrame, threshold: int | None) 
     for name in rows["scorer"].unique().sort():
         scorer = model.scorers[name]
         for first, start, end in _slices(views[name]):
-            part = views[name][first:end]
+            # The scores of the rows just before a slice move its own.
+            scored = max(first, start - MOST_EARLIER)
+            read, part = views[name][first:end], views[name][scored:end]
             meaning = model.encoder.meaning(part["title"])
-            evidence = evidence_of(part, model.cues, meaning, model.rater, scorer.background)
+            evidence = evidence_of(
+                read, model.cues, meaning, model.rater, scorer.background, scored - first
+            )
             parts, lone = scorer.parts(evidence)
-            ours = (part["scorer"] == name).to_numpy() & (np.arange(first, end) >= start)
+            ours = (part["scorer"] == name).to_numpy() & (np.arange(scored, end) >= start)
             for alone, ranges in ((False, scorer.ranges), (True, scorer.lone_ranges)):
                 chosen = ours & (lone == alone)
                 estimates = _in_signatures(parts[chosen], ranges, threshold)
