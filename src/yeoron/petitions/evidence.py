@@ -77,7 +77,8 @@ def evidence_of(
     """`petitions` are as `in_order` leaves them. The first `lead` are only the others' crowd."""
     grams = count_grams(whole_texts(petitions))
     crowd, turns = _company(petitions, grams, background, lead)
-    petitions, grams, crowd, turns = petitions[lead:], grams[lead:], crowd[lead:], turns[lead:]
+    if lead:  # Even a whole slice of sparse rows is a copy.
+        petitions, grams, crowd, turns = petitions[lead:], grams[lead:], crowd[lead:], turns[lead:]
     measures = counted_factors(petitions, cues).hstack(form(petitions))
     title_grams = count_grams(petitions["title"])
     rated = rater.rate(petitions, grams) if rater else None
