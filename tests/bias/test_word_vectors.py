@@ -129,7 +129,7 @@ def test_glove_as_it_is_saved(tmp_path):
         (b"she 1 2\nhe 0.1 0.2 0.3\n", "does not have 2 numbers"),
         (b"she 1 2\nhe nan 1\n", "'he' has a missing"),
         (b"cat 1 2\ndog 2 1\n", "none of the pairs"),
-        (gzip.compress(b"she 1 2\n" * 99), "cannot be read as word vectors"),
+        (gzip.compress(b"she 1 2\n" * 99, mtime=0), "cannot be read as word vectors"),
         ("가 1 2\n나 1 2\n다 1 2\n".encode("cp949"), "not in UTF-8"),
     ],
 )

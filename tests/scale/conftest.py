@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import closing
 from datetime import date, timedelta
+from functools import partial
 
 import polars as pl
 import pytest
@@ -65,9 +66,11 @@ def scored(monkeypatch):
 @pytest.fixture
 def same_tables():
     def check(one, other):
-        assert_frame_equal(*(pl.read_parquet(folder / "posts.parquet") for folder in (one, other)))
+        # Single precision rounds a post's scores by about 1e-7, differently in another batch.
+        alike = partial(assert_frame_equal, abs_tol=1e-6)
+        alike(*(pl.read_parquet(folder / "posts.parquet") for folder in (one, other)))
         for name in ("daily", "forecast", "turning_points", "skipped"):
-            assert_frame_equal(*(pl.read_csv(folder / f"{name}.csv") for folder in (one, other)))
+            alike(*(pl.read_csv(folder / f"{name}.csv") for folder in (one, other)))
 
     return check
 
