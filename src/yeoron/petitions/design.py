@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 
 from yeoron.geometry import unit
 from yeoron.petitions.crowd import SPAN_OF_MEASURE
@@ -17,6 +17,7 @@ from yeoron.petitions.judgement import Judgement
 from yeoron.petitions.kinds import Kinds
 from yeoron.petitions.neighbours import MOST_PRECEDENTS, Subjects
 from yeoron.petitions.prior import prior_weights
+from yeoron.petitions.stack import Stack
 
 REASONS = ("wording", "precedent", "crowd", "style", "names", "category", "weekday", "interplay")
 """What a score is the sum of."""
@@ -29,8 +30,8 @@ _MOST_CATEGORIES = 100
 
 @dataclass(frozen=True)
 class Columns:
-    grams: csr_array
-    dense: np.ndarray
+    grams: Stack
+    dense: Stack
     reasons: np.ndarray
     """For each dense column, its place in `REASONS`."""
     places: np.ndarray
@@ -116,16 +117,11 @@ class Design:
         return shares.clip(0, 1).cumprod(axis=1)
 
     def columns(self, evidence: Evidence) -> Columns:
-        blocks = [self._columns(block) for block in evidence.blocks()]
-        return Columns(
-            vstack([block.grams for block in blocks], format="csr"),
-            np.vstack([block.dense for block in blocks]),
-            blocks[0].reasons,
-            np.vstack([block.places for block in blocks]),
-            np.concatenate([block.days for block in blocks]),
-        )
+        grams, dense, reasons, places = zip(*map(self._block, evidence.blocks()), strict=True)
+        days = evidence.petitions["date"].to_physical().cast(pl.Float64).to_numpy()
+        return Columns(Stack(grams), Stack(dense), reasons[0], np.vstack(places), days)
 
-    def _columns(self, evidence: Evidence) -> Columns:
+    def _block(self, evidence: Evidence) -> tuple[csr_array, np.ndarray, np.ndarray, np.ndarray]:
         grams = self.words.rows(evidence.grams), self.title_words.rows(evidence.title_grams)
         raw, kinds = _raw(evidence, grams, self.prior), self.kinds.rows(evidence.petitions)
         presence, joined = self.presence(evidence), _joined(grams)
@@ -161,13 +157,8 @@ class Design:
             blocks["crowd"].append(alone)
             blocks["interplay"] += mixed
         widths = [sum(part.shape[1] for part in blocks.get(reason, [])) for reason in REASONS]
-        return Columns(
-            joined,
-            np.hstack([part for parts in blocks.values() for part in parts], dtype=np.float32),
-            np.repeat(range(len(REASONS)), widths),
-            subjects,
-            petitions["date"].to_physical().cast(pl.Float64).to_numpy(),
-        )
+        dense = np.hstack([part for parts in blocks.values() for part in parts], dtype=np.float32)
+        return joined, dense, np.repeat(range(len(REASONS)), widths), subjects
 
     def prior_worth(self, dense_weights: np.ndarray) -> list[np.ndarray]:
         """The weights of the prior's columns, restated for the text's and the title's grams."""

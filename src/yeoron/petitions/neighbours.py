@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.sparse import csr_array
 
 from yeoron.geometry import unit
@@ -32,7 +33,7 @@ class Subjects:
         size = min(_AXES, *common.shape)
         basis = np.random.default_rng(0).standard_normal((common.shape[0], size), np.float32)
         for _ in range(2):
-            basis = np.linalg.qr(common @ (common.T @ basis))[0]
+            basis = qr(common @ (common.T @ basis), mode="economic", check_finite=False)[0]
         axes = common.T @ basis
         sizes, turn = np.linalg.eigh(axes.T.astype(np.float64) @ axes)
         # The largest axis is what all petitions share.

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from yeoron.petitions.design import REASONS, Columns
 from yeoron.petitions.neighbours import Precedents, company_parts
 from yeoron.petitions.ranges import periods, standings
-from yeoron.petitions.ridge import ridge
+from yeoron.petitions.ridge import Ridge
 
 _PENALTIES = {1_000: 4.0, 5_000: 7.0}
 """By the number of petitions. More of them bring more columns of rare grams."""
@@ -30,8 +29,9 @@ class Weights:
     def of(cls, columns: Columns, signatures: np.ndarray) -> "Weights":
         target = _target(signatures)
         penalty = float(np.interp(len(target), list(_PENALTIES), list(_PENALTIES.values())))
-        grams, dense = ridge(columns.grams, columns.dense, target, penalty)
-        by_reason = _by_reason(columns, dense)
+        ridge = Ridge(columns.grams, columns.dense, penalty)
+        grams, dense = ridge.weights(target)
+        by_reason = _by_reason(ridge, columns.reasons, dense)
         usual = _linear_parts(columns, grams, by_reason).mean(axis=0)
         return cls(grams, by_reason, usual, Precedents.of(columns.places, target))
 
@@ -61,14 +61,12 @@ def _linear_parts(columns: Columns, grams: np.ndarray, dense: np.ndarray) -> np.
     return parts
 
 
-def _by_reason(columns: Columns, weights: np.ndarray) -> np.ndarray:
+def _by_reason(ridge: Ridge, reasons: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """What of the interplay follows one measure alone is put down to that measure's reason."""
     place = np.eye(len(REASONS))
-    names = np.array(REASONS)[columns.reasons]
+    names = np.array(REASONS)[reasons]
     waves, measures = names == "interplay", np.isin(names, ["wording", "crowd", "style", "names"])
-    interplay = columns.dense[:, waves] @ weights[waves]
-    nothing = csr_array((len(interplay), 0), dtype=np.float32)
     moved = np.zeros((len(weights), 1))
-    moved[measures, 0] = ridge(nothing, columns.dense[:, measures], interplay, 0.1)[1]
-    own = place[columns.reasons]
+    moved[measures, 0] = ridge.restated(weights * waves, measures, 0.1)
+    own = place[reasons]
     return weights[:, None] * own + moved * (own - place[REASONS.index("interplay")])

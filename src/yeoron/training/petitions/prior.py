@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from yeoron.petitions.grams import Vocabulary, count_grams
-from yeoron.petitions.ridge import ridge
+from yeoron.petitions.ridge import Ridge
+from yeoron.petitions.stack import Stack
 from yeoron.training.rounding import in_int8
 
 _NEW_RULES = date(2019, 4, 1)
@@ -23,7 +24,6 @@ def learn_prior(titles: pl.DataFrame) -> dict[str, np.ndarray]:
     early = (petitions["date"] < _NEW_RULES).to_numpy()
     columns = []
     for rows, target, penalty in ((early, logs, 3), (early, logs.clip(3.5), 6), (~early, logs, 3)):
-        no_columns = np.empty((rows.sum(), 0), np.float32)
-        weights = ridge(grams[rows], no_columns, target[rows], penalty)[0]
-        columns.append(weights)
+        no_columns = Stack([np.empty((rows.sum(), 0), np.float32)])
+        columns.append(Ridge(Stack([grams[rows]]), no_columns, penalty).weights(target[rows])[0])
     return {"buckets": words.buckets, "weights": in_int8(np.column_stack(columns))[0]}

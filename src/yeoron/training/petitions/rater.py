@@ -14,7 +14,8 @@ from yeoron.petitions.grams import Vocabulary, count_grams
 from yeoron.petitions.interplay import Kernel, spread_rows
 from yeoron.petitions.openings import OpeningRater, openings
 from yeoron.petitions.rater import SCALES, Rater, identities
-from yeoron.petitions.ridge import ridge
+from yeoron.petitions.ridge import Ridge
+from yeoron.petitions.stack import Stack
 from yeoron.petitions.table import titles_only, whole_texts
 from yeoron.petitions.vectors import WordVectors
 from yeoron.training.rounding import in_int8
@@ -51,12 +52,11 @@ def learn_rater(rated: pl.DataFrame, nouns: WordVectors, pieces: WordVectors) ->
     fit_opening = _opening_fitter(rated[own], pieces, known[own])
 
     def fit(allowed: np.ndarray) -> Rater:
-        fits = [
-            ridge(grams[rows], dense[rows], scale[rows], penalty)
-            for sources, penalty in REGRESSIONS
-            for rows in [np.isin(source, sources) & allowed]
-            for scale in ratings.T
-        ]
+        fits = []
+        for sources, penalty in REGRESSIONS:
+            rows = np.isin(source, sources) & allowed
+            ridge = Ridge(Stack([grams[rows]]), Stack([dense[rows]]), penalty)
+            fits += [ridge.weights(scale) for scale in ratings[rows].T]
         by_gram, by_column = (np.column_stack(part) for part in zip(*fits, strict=True))
         by_landmark = _SAY_OF_SUBJECT * kernel.whitening @ by_column[: len(kernel.landmarks)]
         whole, steps = in_int8(by_gram)
