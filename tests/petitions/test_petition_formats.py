@@ -9,7 +9,9 @@ from safetensors.numpy import load_file
 
 from yeoron import petitions
 from yeoron.petitions.grams import count_grams
+from yeoron.petitions.model import TitleEncoder
 from yeoron.petitions.rater import shipped_rater
+from yeoron.sentiment.model import open_tone_model
 
 
 def test_the_hashes_of_grams_and_words():
@@ -20,7 +22,7 @@ def test_the_hashes_of_grams_and_words():
 def test_the_arrays_and_measures_of_a_model(model_folder):
     saved = load_file(model_folder / "model.safetensors")
     parts = {name.split(".", 1)[1] for name in saved if name.startswith("text.")}
-    assert len(parts) == 36
+    assert len(parts) == 36 and not list(model_folder.glob("*.onnx"))
     assert {"design.words.buckets", "weights.grams", "ranges.levels", "background.keys"} < parts
     assert saved["text.design.centre"].shape == (50,)
 
@@ -30,10 +32,12 @@ def test_the_arrays_and_measures_of_a_model(model_folder):
     [(None, 2 * 29), (replace(shipped_rater(), opening=None), 2 * 34)],
     ids=["no rater", "no opening rater"],
 )
-def test_a_model_with_fewer_parts_opens_and_answers_alike(
+def test_a_korean_model_with_an_encoder_and_fewer_parts_opens_and_answers_alike(
     later, tmp_path, monkeypatch, rater, arrays
 ):
-    monkeypatch.setattr("yeoron.petitions.fitting.shipped_rater", lambda: rater)
+    encoder = TitleEncoder(open_tone_model(), "korean")
+    monkeypatch.setattr("yeoron.petitions.fitting._readers", lambda _: (encoder, rater))
+    monkeypatch.setattr("yeoron.petitions.design._MEANING", 0.3)
     monkeypatch.setattr("yeoron.petitions.design.Freshness.of", lambda *_: None)
     before = petitions.predict(later, petitions.fit(made_up(90), tmp_path, page=False))
     monkeypatch.undo()

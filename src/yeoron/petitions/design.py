@@ -23,7 +23,7 @@ REASONS = ("wording", "precedent", "crowd", "style", "names", "category", "weekd
 """What a score is the sum of."""
 # How far each kind of column may move a score, beside the whole text's grams at 1.
 TITLE, _MEASURE, _CROWD, _PRIOR, _WEEKDAY, _CATEGORY = 0.5, 0.032, 0.06, 0.1, 0.14, 0.17
-_KOREAN_MEANING, _ENGLISH_MEANING, _KINDS, _INTERPLAY = 0.3, 0.7, 0.15, 0.7
+_MEANING, _KINDS, _INTERPLAY = 0.7, 0.15, 0.7
 _FEWEST_IN_CATEGORY = 5
 _MOST_CATEGORIES = 100
 
@@ -98,7 +98,7 @@ class Design:
             counts["count"].to_numpy() / max(1, counts["count"].sum()),
             weekdays / max(1, weekdays.sum()),
             evidence.meaning.mean(axis=0),
-            _KOREAN_MEANING if korean else _ENGLISH_MEANING,
+            _MEANING,
             np.empty(0),
         )
         rows = spread_rows(len(raw), LANDMARKS)

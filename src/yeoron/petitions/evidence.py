@@ -43,7 +43,7 @@ class Evidence:
     crowd: Crowd
     turns: np.ndarray
     meaning: np.ndarray
-    """The titles' encoder states."""
+    """The titles' encoder states. A model without an encoder has no columns here."""
     rated: Rated | None
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Evidence":

@@ -12,8 +12,8 @@ from yeoron.model_folder import check_destination
 from yeoron.petitions import names
 from yeoron.petitions.cues import shipped_cues
 from yeoron.petitions.evidence import evidence_of
-from yeoron.petitions.model import PetitionModel, TitleEncoder
-from yeoron.petitions.rater import shipped_rater
+from yeoron.petitions.model import PetitionModel, TitleEncoder, meaning_of
+from yeoron.petitions.rater import Rater, shipped_rater
 from yeoron.petitions.scorer import Scorer
 from yeoron.petitions.summary import wording
 from yeoron.petitions.table import PetitionTable, Reading, in_order, open_petitions, titles_only
@@ -57,8 +57,8 @@ def fit(
         log.info(f"{table.name}: the petitions' numbers follow their signatures, so are not read.")
         closed = closed.with_columns(serial=pl.lit(None, pl.Float64))
     korean, cues = mostly_korean(closed["title"]), shipped_cues()
-    encoder = TitleEncoder(open_tone_model(), "korean" if korean else "english")
-    meaning, rater = encoder.meaning(closed["title"]), shipped_rater() if korean else None
+    encoder, rater = _readers(korean)
+    meaning = meaning_of(closed["title"], encoder)
 
     # Titles and texts are learned apart, so that no regression sees whether a text is missing.
     evidence = evidence_of(titles_only(closed), cues, meaning, rater)
@@ -89,6 +89,11 @@ def fit(
     if output is not None:
         model.save(output, lang)
     return model
+
+
+def _readers(korean: bool) -> tuple[TitleEncoder | None, Rater | None]:
+    """Beside the rater's subjects, the Korean encoder adds nothing but time."""
+    return (None, shipped_rater()) if korean else (TitleEncoder(open_tone_model(), "english"), None)
 
 
 def _closed(table: PetitionTable, open_days: int) -> tuple[pl.DataFrame, dict[str, int]]:

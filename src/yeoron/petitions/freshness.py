@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from yeoron.petitions.interplay import LANDMARKS, Kernel, spread_rows
+from yeoron.petitions.turns import lateness
 
 # How far each kind of column may move a score, beside the whole text's grams at 1.
 _TURN, _INTERPLAY, _SUBJECT_BY_ECHO = 0.2, 1.1, 0.35
@@ -13,8 +14,6 @@ _ECHO = 1
 """Among a crowd's measures, the likeness to the nearest five of the day."""
 _FEWEST_FOR_INTERPLAY = 2_000
 """With fewer petitions, these columns learn more noise than signal."""
-_SMALL_DAY = 5
-"""Petitions at which a turn says half as much as on a long list."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ class Freshness:
 
 
 def _measures(turns: np.ndarray) -> np.ndarray:
-    before, after = turns.T
-    return np.column_stack([(before - after) / (before + after + 1 + _SMALL_DAY), np.log1p(turns)])
+    return np.column_stack([lateness(turns), np.log1p(turns)])
 
 
 def _profiles(turn: np.ndarray, crowd: np.ndarray, ratings: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-LANDMARKS = 512
+LANDMARKS = 384
 
 
 def profiles_of(

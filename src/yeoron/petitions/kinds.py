@@ -33,10 +33,10 @@ class Kinds:
 
 
 def _found(petitions: pl.DataFrame, patterns: list[str]) -> np.ndarray:
-    whole, title = petitions.select(WHOLE).to_series(), petitions["title"]
-    thousands = (whole.str.len_chars().to_numpy() + 300) / 1_000
-    found = np.empty((len(whole), 2, len(patterns)), np.float32)
-    for kind, pattern in enumerate(patterns):
-        found[:, 0, kind] = np.log1p(whole.str.count_matches(pattern).to_numpy() / thousands)
-        found[:, 1, kind] = _TITLE * title.str.contains(pattern).to_numpy()
-    return found.reshape(len(whole), 2 * len(patterns))
+    whole, title = pl.col("whole").str, pl.col("title").str
+    thousands = (whole.len_chars() + 300) / 1_000
+    rates = [(whole.count_matches(pattern) / thousands).log1p() for pattern in patterns]
+    titled = [_TITLE * title.contains(pattern) for pattern in patterns]
+    named = (column.alias(str(place)) for place, column in enumerate(rates + titled))
+    found = petitions.select("title", whole=WHOLE).select(named).to_numpy()
+    return found.astype(np.float32, order="C").reshape(petitions.height, 2 * len(patterns))

@@ -40,6 +40,10 @@ class TitleEncoder:
             shutil.copyfile(self.folder.path / file, path / file)
 
 
+def meaning_of(titles: pl.Series, encoder: TitleEncoder | None) -> np.ndarray:
+    return encoder.meaning(titles) if encoder else np.empty((len(titles), 0), np.float32)
+
+
 @dataclass(frozen=True, repr=False)
 class PetitionModel:
     fitted_on: dict[str, Any]
@@ -47,7 +51,7 @@ class PetitionModel:
     scorers: dict[str, Scorer]
     """`title` for petitions without a text and, if the table had texts, `text` for the rest."""
     cues: dict[str, str]
-    encoder: TitleEncoder
+    encoder: TitleEncoder | None
     rater: Rater | None
     """Only for Korean."""
     study: dict[str, Any] | None
@@ -85,12 +89,13 @@ class PetitionModel:
             "scorers": list(self.scorers),
             "values": {name: leaf for name, leaf in leaves.items() if name not in arrays},
             "cues": self.cues,
-            "encoder": self.encoder.name,
+            "encoder": self.encoder and self.encoder.name,
             "study": self.study,
         }
         with saving_model(path, KIND, settings) as folder:
             (folder / _ARRAYS).write_bytes(save(arrays))
-            self.encoder.copy_to(folder)
+            if self.encoder:
+                self.encoder.copy_to(folder)
             (folder / CARD).write_text(card(self), encoding="utf-8", errors="replace")
             if self.study:
                 (folder / PAGE).write_text(self.page(lang), encoding="utf-8", errors="replace")
@@ -110,7 +115,7 @@ def load_model(path: str | Path) -> PetitionModel:
         settings["fitted_on"],
         {name: rebuild(Scorer, name, leaves) for name in settings["scorers"]},
         settings["cues"],
-        TitleEncoder(folder, settings["encoder"]),
+        TitleEncoder(folder, settings["encoder"]) if settings["encoder"] else None,
         rebuild(Rater | None, "rater", leaves),
         settings["study"],
     )

@@ -12,7 +12,7 @@ from yeoron.errors import YeoronError
 from yeoron.petitions.crowd import MOST_EARLIER
 from yeoron.petitions.design import REASONS
 from yeoron.petitions.evidence import evidence_of
-from yeoron.petitions.model import PetitionModel, load_model
+from yeoron.petitions.model import PetitionModel, load_model, meaning_of
 from yeoron.petitions.ranges import Ranges
 from yeoron.petitions.reasons import weightiest_words
 from yeoron.petitions.summary import cautions, wording
@@ -94,7 +94,7 @@ def _estimates(model: PetitionModel, rows: pl.DataFrame, threshold: int | None) 
             # The scores of the rows just before a slice move its own.
             scored = max(first, start - MOST_EARLIER)
             read, part = views[name][first:end], views[name][scored:end]
-            meaning = model.encoder.meaning(part["title"])
+            meaning = meaning_of(part["title"], model.encoder)
             evidence = evidence_of(
                 read, model.cues, meaning, model.rater, scorer.background, scored - first
             )

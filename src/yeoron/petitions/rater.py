@@ -14,6 +14,7 @@ from yeoron.petitions.prior import shipped_weights
 from yeoron.petitions.storing import rebuild
 from yeoron.petitions.table import whole_texts
 from yeoron.petitions.vectors import WordVectors
+from yeoron.sentiment.distinct import once_each
 
 FILE, OPENING_FILE = "rater.safetensors", "opening.safetensors"
 SCALES = ("reach", "base", "shock", "heat", "breadth", "craft")
@@ -47,13 +48,16 @@ class Rater:
     opening: OpeningRater | None
 
     def rate(self, petitions: pl.DataFrame, grams: csr_array) -> Rated:
-        subjects, names = self.nouns.points(whole_texts(petitions)), identities(petitions)
+        # One search for both, since preparing it takes as long as reading a thousand texts.
+        both = pl.concat([whole_texts(petitions), petitions["title"]])
+        subjects, title_subjects = np.split(once_each(both, self.nouns.points), 2)
         blocks = (slice(at, at + _BLOCK) for at in range(0, len(subjects), _BLOCK))
         ratings = np.vstack([self._ratings(petitions[b], grams[b], subjects[b]) for b in blocks])
         left_out = np.hstack([rater.left_out for rater in (self, self.opening) if rater])
+        names = identities(petitions)
         met = np.isin(names, self.learned)
         ratings[met] = left_out[np.searchsorted(self.learned, names[met])]
-        return Rated(ratings, subjects, self.nouns.points(petitions["title"]))
+        return Rated(ratings, subjects, title_subjects)
 
     def _ratings(
         self, petitions: pl.DataFrame, grams: csr_array, subjects: np.ndarray

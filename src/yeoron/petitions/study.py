@@ -12,6 +12,7 @@ from yeoron.petitions.hagen import read_factors
 from yeoron.petitions.ranges import periods
 from yeoron.petitions.record import spearman, trials_of
 from yeoron.petitions.regression import centred, errors_of, explained, weights_of
+from yeoron.petitions.turns import lateness
 from yeoron.sentiment.model import load_tone_model
 
 BLOCKS = ("timing", "language", "names", "topics", "crowd")
@@ -91,7 +92,6 @@ def _factors(evidence: Evidence, rows: np.ndarray) -> list[Factor]:
     counted, read = evidence.measures[rows], read_factors(evidence.petitions[rows])
     weekday = evidence.petitions["date"].dt.weekday().fill_null(0).to_numpy()[rows]
     others = evidence.crowd.sizes[rows, 0]
-    before, after = evidence.turns[rows].T
     topics = read["topic"].drop_nulls().value_counts().sort("count", "topic", descending=True)
 
     def has(name: str) -> np.ndarray:
@@ -112,7 +112,7 @@ def _factors(evidence: Evidence, rows: np.ndarray) -> list[Factor]:
         *(Factor("names", name, has(name)) for name in NAMES),
         *(Factor("topics", t, read["topic"].eq_missing(t).to_numpy()) for t in topics["topic"]),
         Factor("crowd", "echo", _standard(evidence.crowd.likeness[rows, 0, 0], others >= 0)),
-        Factor("crowd", "turn", _standard((before - after) / (before + after + 1))),
+        Factor("crowd", "turn", _standard(lateness(evidence.turns[rows]))),
     ]
 
 

@@ -14,6 +14,8 @@ _EARLIER = 200
 _RISING = 0.8
 _SORTED = 0.8
 """A correlation that no platform's numbers reach. The Blue House's is about 0.25."""
+_SMALL_DAY = 5
+"""Petitions at which a turn says half as much as on a long list."""
 
 
 def turns_of(serials: np.ndarray, days: np.ndarray) -> np.ndarray:
@@ -32,6 +34,12 @@ def turns_of(serials: np.ndarray, days: np.ndarray) -> np.ndarray:
             turns[rows[start:end], 0] = np.searchsorted(today, today)
             turns[rows[start:end], 1] = len(today) - np.searchsorted(today, today, "right")
     return turns
+
+
+def lateness(turns: np.ndarray) -> np.ndarray:
+    """From near -1 for the first of a long list to near 1 for its last."""
+    before, after = turns.T
+    return (before - after) / (before + after + 1 + _SMALL_DAY)
 
 
 def _rise(first: np.ndarray, then: np.ndarray) -> bool:
