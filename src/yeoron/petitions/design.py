@@ -160,12 +160,14 @@ class Design:
         dense = np.hstack([part for parts in blocks.values() for part in parts], dtype=np.float32)
         return joined, dense, np.repeat(range(len(REASONS)), widths), subjects
 
-    def prior_worth(self, dense_weights: np.ndarray) -> list[np.ndarray]:
-        """The weights of the prior's columns, restated for the text's and the title's grams."""
-        size = 2 * self.prior.shape[1]
-        trust = dense_weights[:size] * _PRIOR / self.spread[len(self.spread) - size :]
+    def wording_weights(self, dense: np.ndarray) -> list[np.ndarray]:
+        """The prior's, restated for the grams; the meaning's; and all from the judgement's on."""
+        sizes = [2 * self.prior.shape[1], len(self.mean_meaning), len(self.kinds.centre)]
+        prior, meaning, _, rest = np.split(dense, np.cumsum(sizes))
+        trusts = np.split(prior * _PRIOR / self.spread[len(self.spread) - sizes[0] :], 2)
         priors = np.split(self.prior, [len(self.words.buckets)])
-        return [prior @ part for prior, part in zip(priors, np.split(trust, 2), strict=True)]
+        by_gram = np.concatenate([p @ trust for p, trust in zip(priors, trusts, strict=True)])
+        return [by_gram, meaning * self.meaning_scale, rest]
 
     def _ratings(self, evidence: Evidence) -> np.ndarray:
         if self.judgement and evidence.rated:

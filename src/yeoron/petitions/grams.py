@@ -43,9 +43,14 @@ def _count(texts: pl.Series) -> csr_array:
     return csr_array(entries, shape=(len(texts), BUCKETS))
 
 
+def damped(counts: np.ndarray) -> np.ndarray:
+    """1 + log(count), and 0 for none."""
+    return (counts > 0) + np.log(counts.clip(min=1))
+
+
 def weighed(counts: csr_array, rarity: np.ndarray) -> csr_array:
     """TF-IDF rows of length 1. `rarity` has one value for each of the matrix's entries."""
-    values = (1 + np.log(counts.data)) * rarity
+    values = damped(counts.data) * rarity
     return unit_rows(csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 

@@ -43,6 +43,16 @@ class Judgement:
             ]
         )
 
+    def wording_weights(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Those of `wording`'s columns, restated for the ratings and each kernel's landmarks."""
+        sizes = [len(self.spread), len(self.subjects), len(self.title_subjects)]
+        ratings, subject, title_subject, _ = np.split(weights, np.cumsum(sizes))
+        return (
+            _RATING * ratings / self.spread,
+            _SUBJECT * Kernel(self.subjects).whitening @ subject,
+            _TITLE_SUBJECT * Kernel(self.title_subjects).whitening @ title_subject,
+        )
+
     def interplay(self, rated: Rated, crowd: np.ndarray) -> np.ndarray:
         return _INTERPLAY * Kernel(self.profiles).columns(self._profiles(rated, crowd))
 

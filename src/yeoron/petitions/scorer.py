@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from yeoron.petitions.design import REASONS, TITLE, Design
+from yeoron.petitions.design import REASONS, Design
 from yeoron.petitions.evidence import Background, Evidence
-from yeoron.petitions.grams import BUCKETS
 from yeoron.petitions.ranges import Ranges, standings
 from yeoron.petitions.record import record_of, trials_of
 from yeoron.petitions.weights import Weights
@@ -62,13 +61,3 @@ class Scorer:
         lone = self.design.presence(evidence)[:, 0] < 0.5
         parts[np.ix_(lone, _OF_CROWD)] = 0
         return parts, lone
-
-    def gram_worth(self) -> tuple[np.ndarray, np.ndarray]:
-        """What each bucket adds to the wording's part, in the whole text and in the title."""
-        words, title_words = self.design.words, self.design.title_words
-        own = np.split(self.weights.grams, [len(words.buckets)])
-        prior = self.design.prior_worth(self.weights.dense[:, REASONS.index("wording")])
-        worth = np.zeros((2, BUCKETS))
-        worth[0, words.buckets] = (own[0] + prior[0]) * words.rarity
-        worth[1, title_words.buckets] = (own[1] * TITLE + prior[1]) * title_words.rarity
-        return worth[0], worth[1]

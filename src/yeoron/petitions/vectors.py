@@ -7,6 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from yeoron.geometry import unit
+from yeoron.petitions.grams import damped
 
 _SHARPNESS = 3.0
 """Two texts' nearness in a Gaussian kernel is exp(this × (their cosine − 1))."""
@@ -32,6 +33,14 @@ class WordVectors:
     centre: np.ndarray
 
     def points(self, texts: pl.Series) -> np.ndarray:
-        counts = count_words(texts, self.spellings.tobytes().decode().split("\n"))
-        counts.data = (1 + np.log(counts.data)) * self.weights[counts.indices]
-        return _SHARPNESS**0.5 * unit(unit(counts @ self.vectors) - self.centre)
+        return self.placed(self.sums(self.count(texts)))
+
+    def count(self, texts: pl.Series) -> csr_array:
+        return count_words(texts, self.spellings.tobytes().decode().split("\n"))
+
+    def sums(self, counts: csr_array) -> np.ndarray:
+        values = damped(counts.data) * self.weights[counts.indices]
+        return csr_array((values, counts.indices, counts.indptr), counts.shape) @ self.vectors
+
+    def placed(self, sums: np.ndarray) -> np.ndarray:
+        return _SHARPNESS**0.5 * unit(unit(sums) - self.centre)
