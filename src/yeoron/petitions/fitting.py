@@ -20,6 +20,7 @@ from yeoron.petitions.table import PetitionTable, Reading, in_order, open_petiti
 from yeoron.petitions.turns import numbered_in_hindsight
 from yeoron.progress import log
 from yeoron.sentiment.model import open_tone_model
+from yeoron.threads import one_algebra_thread
 
 FEWEST = 30
 _MOST_CHARACTERS = 40_000_000
@@ -27,6 +28,7 @@ _MOST_CHARACTERS = 40_000_000
 _OPEN_DAYS = {"uk_parliament": 184}
 
 
+@one_algebra_thread()
 def fit(
     petitions: Any,
     output: str | Path | None = None,

@@ -20,6 +20,7 @@ from yeoron.petitions.table import Reading, in_order, open_petitions, titles_onl
 from yeoron.progress import log
 from yeoron.report import frame
 from yeoron.sentiment.scoring import add_columns
+from yeoron.threads import one_algebra_thread
 
 QUANTILES = {"q10": 0.1, "q50": 0.5, "q90": 0.9}
 MULTIPLES = [f"x_{reason}" for reason in REASONS]
@@ -28,6 +29,7 @@ _LEAD = 3_500
 """Earlier rows that a slice needs for its crowd."""
 
 
+@one_algebra_thread()
 def predict(
     petitions: Any,
     model: PetitionModel | str | Path,

@@ -14,6 +14,7 @@ from yeoron.sentiment.model import softmax
 from yeoron.stance.grams import character_grams, rarity, word_grams
 from yeoron.stance.posts import main_language
 from yeoron.stance.regression import fit_weights
+from yeoron.threads import one_algebra_thread
 
 FOLDS = 10
 _BUCKETS = 262_139
@@ -56,6 +57,7 @@ class Adapter:
     So every label has a model that never saw it, which an honest correction of shares needs.
     """
 
+    @one_algebra_thread()
     def __init__(self, labelled: Evidence, answers: np.ndarray) -> None:
         is_korean = main_language(labelled.posts["text"]) == "korean"
         self._say = SAY | labelled.say if is_korean else ENGLISH_SAY
