@@ -161,13 +161,13 @@ class Design:
         return joined, dense, np.repeat(range(len(REASONS)), widths), subjects
 
     def wording_weights(self, dense: np.ndarray) -> list[np.ndarray]:
-        """The prior's, restated for the grams; the meaning's; and all from the judgement's on."""
+        """The prior's, for the text's grams and the title's; the meaning's; the judgement's on."""
         sizes = [2 * self.prior.shape[1], len(self.mean_meaning), len(self.kinds.centre)]
         prior, meaning, _, rest = np.split(dense, np.cumsum(sizes))
         trusts = np.split(prior * _PRIOR / self.spread[len(self.spread) - sizes[0] :], 2)
         priors = np.split(self.prior, [len(self.words.buckets)])
-        by_gram = np.concatenate([p @ trust for p, trust in zip(priors, trusts, strict=True)])
-        return [by_gram, meaning * self.meaning_scale, rest]
+        by_gram = [part @ trust for part, trust in zip(priors, trusts, strict=True)]
+        return [*by_gram, meaning * self.meaning_scale, rest]
 
     def _ratings(self, evidence: Evidence) -> np.ndarray:
         if self.judgement and evidence.rated:

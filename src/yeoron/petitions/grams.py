@@ -44,8 +44,8 @@ def _count(texts: pl.Series) -> csr_array:
 
 
 def damped(counts: np.ndarray) -> np.ndarray:
-    """1 + log(count), and 0 for none."""
-    return (counts > 0) + np.log(counts.clip(min=1))
+    """What a term counts for, used once or more."""
+    return 1 + np.log(counts)
 
 
 def weighed(counts: csr_array, rarity: np.ndarray) -> csr_array:

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save
 from scipy.sparse import csr_array
 
 from yeoron.model_folder import CARD, check_destination, open_model, saving_model
-from yeoron.petitions.grams import BUCKETS, count_grams, largest
+from yeoron.petitions.grams import BUCKETS, count_grams, damped, largest
 from yeoron.petitions.storing import flatten, rebuild
 from yeoron.petitions.table import Reading, open_petitions, whole_texts
 
@@ -49,7 +49,7 @@ class Postings:
         weights, rarity = _saturated(counts, self.mean_length), self.rarity[counts.indices]
         asked = largest(weights * rarity, counts.indptr, _ASKED)
         buckets, weights = counts.indices[asked], weights[asked]
-        importance = (rarity * (1 + np.log(counts.data)))[asked]
+        importance = (rarity * damped(counts.data))[asked]
         scores = np.zeros(size, np.float32)
         for bucket, weight, worth in zip(buckets, weights, importance, strict=True):
             found = slice(self.bounds[bucket], self.bounds[bucket + 1])

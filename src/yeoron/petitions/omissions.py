@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from yeoron.petitions.grams import BUCKETS, Vocabulary, damped
 from yeoron.petitions.interplay import Kernel
 from yeoron.petitions.vectors import WordVectors
+from yeoron.sentiment.distinct import distinct_texts
 
 _WORD = r"[\pL\pN]{2,}"
 
@@ -22,11 +23,12 @@ def words_of(texts: pl.Series) -> pl.DataFrame:
     return groups.agg(pl.first("word"), uses=pl.len())
 
 
-def uses_in(texts: pl.Series, words: pl.DataFrame) -> np.ndarray:
+def as_used_in(texts: pl.Series, words: pl.DataFrame) -> pl.DataFrame:
+    """The same words, with their `uses` in other texts of the same rows."""
     found = words.select("row", "key").join(
         words_of(texts), ["row", "key"], "left", maintain_order="left"
     )
-    return found["uses"].fill_null(0).to_numpy()
+    return found.select("row", "key", pl.col("uses").fill_null(0))
 
 
 def texts_without(texts: pl.Series, words: pl.DataFrame) -> pl.Series:
@@ -51,21 +53,22 @@ class Omissions:
     def of(
         cls, words: pl.DataFrame, texts: pl.Series, count: Callable[[pl.Series], csr_array]
     ) -> "Omissions":
-        rows, uses = words["row"].to_numpy(), uses_in(texts, words)
+        """`words` has their `uses` in these texts."""
+        rows, uses = words["row"].to_numpy(), words["uses"].to_numpy()
         used = words["key"].set(pl.Series(uses == 0), "")
-        keys = pl.concat([pl.Series([""]), used]).unique().sort()
+        keys, places = distinct_texts(pl.concat([pl.Series([""]), used]))
         # The piece that begins a word has a space before it.
         found = count(pl.concat([texts, " " + keys]))
         counts, held = found[: len(texts)], found[len(texts) :]
         # What the empty word has too, such as a text's end, stays when a word goes.
         held.data[np.isin(held.indices, held[:1].indices)] = 0
         held.eliminate_zeros()
-        held = held[keys.search_sorted(used).to_numpy()]
+        held = held[places[1:]]
         word, term = held.nonzero()
         totals = counts[rows[word], term] if held.nnz else held.data
         before, after = (
-            csr_array((damped(values), held.indices, held.indptr), held.shape)
-            for values in (totals, totals - held.data * uses[word].astype(np.float32))
+            csr_array((damped(n.clip(min=1)) * (n > 0), held.indices, held.indptr), held.shape)
+            for n in (totals, totals - held.data * uses[word].astype(np.float32))
         )
         return cls(rows, counts, before, after)
 

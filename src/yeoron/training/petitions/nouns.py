@@ -8,6 +8,7 @@ import polars as pl
 from kiwipiepy import Kiwi
 
 from yeoron.geometry import unit
+from yeoron.petitions.grams import damped
 from yeoron.petitions.vectors import WordVectors, count_words
 from yeoron.training.rounding import in_int8
 
@@ -36,7 +37,7 @@ def learn_nouns(texts: pl.Series, others: pl.Series) -> WordVectors:
     counts, vectors = count_words(texts, nouns), _vectors(kiwi, [ids[noun] for noun in nouns])
     uses = np.bincount(counts.indices, minlength=len(nouns))
     weights = np.log(len(texts) / (1 + uses)).clip(0, _MOST_WEIGHT)
-    counts.data = (1 + np.log(counts.data)) * weights[counts.indices]
+    counts.data = damped(counts.data) * weights[counts.indices]
     vectors = vectors @ np.linalg.eigh(np.cov(unit(counts @ vectors).T))[1][:, -WIDTH:]
     whole, steps = in_int8(vectors.T)
     found = WordVectors(

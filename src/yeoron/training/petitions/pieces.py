@@ -7,6 +7,7 @@ import polars as pl
 from transformers import AutoModel, AutoTokenizer
 
 from yeoron.geometry import unit
+from yeoron.petitions.grams import damped
 from yeoron.petitions.vectors import WordVectors, count_words
 from yeoron.training.rounding import in_int8
 
@@ -26,7 +27,7 @@ def learn_pieces(openings: pl.Series) -> WordVectors:
     vectors = unit(vectors - vectors.mean(axis=1, keepdims=True))
 
     counts = count_words(openings, pieces)
-    counts.data = 1 + np.log(counts.data)
+    counts.data = damped(counts.data)
     means = counts @ vectors / counts.sum(axis=1)[:, None]
     vectors = (vectors - means.mean(axis=0)) / means.std(axis=0)
     whole, steps = in_int8((vectors @ np.linalg.eigh(np.corrcoef(means.T))[1][:, -WIDTH:]).T)
